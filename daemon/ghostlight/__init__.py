@@ -1,0 +1,3 @@
+"""Ghostlight marks the paragraphs that a language model probably wrote."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""What ties the daemon to a desktop: tray, autostart and browsers."""

@@ -1,0 +1,103 @@
+"""Every message of the websocket, declared once. Each is one JSON text frame, tagged by `type`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ghostlight.text.document import Document
+from ghostlight.verdict.results import MethodRange, Options, PassageResult, Verdict
+
+VERSION = 1
+
+Priority = Literal["interactive", "visible", "background"]
+State = Literal["downloading", "loading", "ready", "busy", "paused", "failed"]
+ErrorCode = Literal["bad_request", "protocol_version", "too_large", "queue_full", "paused", "engine", "cancelled"]
+
+
+class Hello(Struct, tag="hello"):
+    protocol: int
+    nonce: str
+    client: str = ""
+    version: str = ""
+
+
+class Challenge(Struct, tag="challenge"):
+    """`proof` is the hex HMAC-SHA256 of "daemon:PORT:CLIENT_NONCE:DAEMON_NONCE", keyed with the secret's UTF-8."""
+
+    protocol: int
+    nonce: str
+    proof: str
+
+
+class Proof(Struct, tag="proof"):
+    """As the challenge's proof, with "client" in place of "daemon". The daemon answers with its status."""
+
+    proof: str
+
+
+class Check(Struct, tag="check"):
+    id: str
+    document: Document
+    options: Options = Options()
+    priority: Priority = "background"
+    visible: list[str] = []
+    """Blocks in view. They are read first, and a background request counts as visible until they are done."""
+
+
+class Show(Struct, tag="show"):
+    """Replaces `visible` of a running check."""
+
+    id: str
+    visible: list[str]
+
+
+class Cancel(Struct, tag="cancel"):
+    id: str
+
+
+class GetStatus(Struct, tag="get_status"):
+    pass
+
+
+class Control(Struct, tag="control"):
+    action: Literal["pause", "resume", "reload", "quit"]
+    """`reload` reads the settings again. While paused, only interactive checks run."""
+
+
+class Status(Struct, tag="status"):
+    """Sent after the proof, on request, and when the state changes."""
+
+    state: State
+    detail: str | None
+    version: str
+    pid: int
+    engine_pid: int | None
+    port: int
+    pack: str
+    device: str | None
+    methods: dict[str, MethodRange]
+
+
+class Passages(Struct, tag="passages"):
+    """Each result replaces an earlier one of the same index. Within one check, a mark is never withdrawn."""
+
+    id: str
+    passages: list[PassageResult]
+    total: int
+
+
+class Done(Struct, tag="done"):
+    id: str
+    verdict: Verdict
+
+
+class Error(Struct, tag="error"):
+    """Every check ends with one `done` or one `error`."""
+
+    id: str | None
+    code: ErrorCode
+    message: str
+
+
+ClientMessage = Hello | Proof | Check | Show | Cancel | GetStatus | Control
+DaemonMessage = Challenge | Status | Passages | Done | Error

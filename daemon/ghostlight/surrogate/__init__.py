@@ -1,0 +1,1 @@
+"""The surrogate language model: its files, and the process that runs it."""

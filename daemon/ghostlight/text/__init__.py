@@ -1,0 +1,1 @@
+"""From files and messages to the passages that can be judged."""
