@@ -1,0 +1,1 @@
+"""Mail: its formats, and which of its words the sender wrote."""
