@@ -10,11 +10,14 @@ from ghostlight.verdict.results import MethodRange, Options, PassageResult, Verd
 VERSION = 1
 
 Priority = Literal["interactive", "visible", "background"]
+Action = Literal["pause", "resume", "reload", "quit"]
 State = Literal["downloading", "loading", "ready", "busy", "paused", "failed"]
 ErrorCode = Literal["bad_request", "protocol_version", "too_large", "queue_full", "paused", "engine", "cancelled"]
 
 
 class Hello(Struct, tag="hello"):
+    """Keeps this shape in every version of the protocol, so that a mismatch can be named."""
+
     protocol: int
     nonce: str
     client: str = ""
@@ -60,8 +63,13 @@ class GetStatus(Struct, tag="get_status"):
 
 
 class Control(Struct, tag="control"):
-    action: Literal["pause", "resume", "reload", "quit"]
-    """`reload` reads the settings again. While paused, only interactive checks run."""
+    action: Action
+    """`reload` reads the settings again. While paused, only interactive checks run. Answered with a status."""
+
+
+class SeenClient(Struct, frozen=True):
+    version: str
+    protocol: int
 
 
 class Status(Struct, tag="status"):
@@ -76,6 +84,13 @@ class Status(Struct, tag="status"):
     pack: str
     device: str | None
     methods: dict[str, MethodRange]
+    notices: list[str] = []
+    """Faults that the daemon works around, such as damaged settings or a GPU that it gave up."""
+    clients: dict[str, SeenClient] = {}
+    """The last hello under each client name since the daemon started."""
+    queued: int = 0
+    requested: bool = False
+    """Whether this answers a `get_status` or a `control`."""
 
 
 class Passages(Struct, tag="passages"):

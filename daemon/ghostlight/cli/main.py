@@ -1,0 +1,45 @@
+"""The `ghostlight` command. Each command's module imports what is slow only when the command runs."""
+
+import click
+
+from ghostlight import __version__
+from ghostlight.cli.config import config
+from ghostlight.cli.control import logs, pairing_code, pause, quit_daemon, resume
+from ghostlight.cli.serve import serve
+from ghostlight.cli.status import status
+from ghostlight.errors import GhostlightError
+
+COMMANDS: list[click.Command] = [
+    config,
+    logs,
+    pairing_code,
+    pause,
+    quit_daemon,
+    resume,
+    serve,
+    status,
+]
+
+
+class OneLineErrors(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except GhostlightError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=OneLineErrors, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="ghostlight")
+def main() -> None:
+    """Mark the paragraphs that a language model probably wrote. No text leaves this computer.
+
+    \b
+    A first use:
+      ghostlight setup               fetch the model, register with browsers
+      ghostlight check essay.txt     check a file, a saved page or mail
+      ghostlight extension chromium  print the folder to load in the browser
+      ghostlight status              see what the daemon is doing
+
+    A mark is evidence, not proof.
+    """

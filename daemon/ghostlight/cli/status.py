@@ -1,0 +1,35 @@
+import click
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def status(as_json: bool) -> None:
+    """Say whether the daemon runs, and on which pack and device."""
+    import msgspec
+
+    from ghostlight import __version__
+    from ghostlight.service.client import current_status
+
+    found = current_status()
+    report = {
+        name: getattr(found, name, None)
+        for name in ("pid", "engine_pid", "port", "pack", "device", "state", "detail", "version", "queued", "clients")
+    }
+    notices = found.notices if found else []
+    if found is None:
+        from ghostlight import settings
+
+        report.update(pack=settings.load(notices.append).pack, state="stopped", version=__version__)
+    if as_json:
+        click.echo(msgspec.json.encode({"running": found is not None, **report, "notices": notices}).decode())
+        return
+    if found is None:
+        click.echo("Ghostlight is not running. Start it with `ghostlight serve`.")
+    else:
+        click.echo(f"Ghostlight {found.version} is running (process {found.pid}, port {found.port}).")
+        click.echo(f"State:   {found.state}" + (f" ({found.detail})" if found.detail else ""))
+        click.echo(f"Pack:    {found.pack}")
+        click.echo(f"Device:  {found.device or 'not known yet'}")
+        click.echo(f"Model:   {'in memory' if found.engine_pid else 'not in memory; the next check loads it'}")
+    for notice in notices:
+        click.echo(f"Notice:  {notice}")

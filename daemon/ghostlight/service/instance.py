@@ -1,0 +1,77 @@
+"""One daemon for each home: its lock and its port."""
+
+import random
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from filelock import FileLock, Timeout
+
+from ghostlight import paths
+from ghostlight.errors import GhostlightError
+from ghostlight.service import client, pairing
+
+# Below the ports that systems lend to outgoing connections, so the chosen one is still free after a restart.
+AUTOMATIC_PORTS = range(20_000, 30_000)
+STOP_SECONDS = 30
+
+
+def _lock() -> FileLock:
+    return FileLock(paths.home() / "daemon.lock", thread_local=False)
+
+
+@contextmanager
+def only_instance() -> Iterator[None]:
+    """The system releases the lock if the daemon is killed, so a crash never blocks the next start."""
+    lock = _lock()
+    try:
+        # The wait covers a daemon that is just ending.
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise GhostlightError(
+            "Ghostlight is already running. `ghostlight status` shows it, and `ghostlight quit` stops it."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def stop_daemon() -> bool:
+    """Ask the daemon to quit, and wait until it has. False if none was running."""
+    status = client.control("quit")
+    if status is None:
+        return False
+    try:
+        with _lock().acquire(timeout=STOP_SECONDS):
+            return True
+    except Timeout:
+        raise GhostlightError(f"the daemon (process {status.pid}) did not stop in {STOP_SECONDS} seconds") from None
+
+
+def listen(fixed_port: int | None) -> socket.socket:
+    """Listen on the port that the user fixed. Failing such a choice, on the last one used or any free one."""
+    if fixed_port is not None:
+        try:
+            return _listen_on(fixed_port)
+        except OSError as error:
+            raise GhostlightError(
+                f"cannot listen on port {fixed_port} ({error.strerror}): close the program that "
+                "holds it, or let Ghostlight choose with `ghostlight config port default`"
+            ) from error
+    last = pairing.read()
+    for port in ([last.port] if last else []) + random.sample(AUTOMATIC_PORTS, 20):
+        with suppress(OSError):
+            return _listen_on(port)
+    raise GhostlightError(f"cannot listen on {pairing.HOST}: check that the loopback interface is up")
+
+
+def _listen_on(port: int) -> socket.socket:
+    with ExitStack() as stack:
+        listener = stack.enter_context(socket.socket())
+        # On Windows, SO_REUSEADDR would let another user's program share the port.
+        listener.setsockopt(socket.SOL_SOCKET, getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR), 1)
+        listener.bind((pairing.HOST, port))
+        listener.listen()
+        stack.pop_all()
+    return listener

@@ -1,0 +1,114 @@
+"""Running the real command line and daemon, for tests and benchmarks."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import msgspec
+
+from ghostlight import paths
+from ghostlight.service.client import Client, connect_with
+from ghostlight.service.pairing import Pairing
+from ghostlight.service.protocol import Status
+
+# Every wait ends as soon as its condition holds, so this only bounds a failure.
+PATIENCE = 120 * float(os.environ.get("GHOSTLIGHT_TEST_PATIENCE", "1"))
+COMMAND = [sys.executable, "-m", "ghostlight"]
+
+T = TypeVar("T")
+
+
+def wait_until(condition: Callable[[], T | None], what: str = "the condition", timeout: float = PATIENCE) -> T:
+    """The condition's first true value."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {timeout:.0f} s for {what}")
+        time.sleep(0.1)
+    return value
+
+
+def environment(home: Path) -> dict[str, str]:
+    return {**os.environ, paths.HOME_VARIABLE: str(home)}
+
+
+def run_cli(home: Path, *arguments: object, **options: Any) -> subprocess.CompletedProcess[str]:
+    """`options` go to subprocess.run: `input`, `cwd` and so on."""
+    defaults = {"env": environment(home), "capture_output": True, "encoding": "utf-8", "timeout": PATIENCE}
+    return subprocess.run([*COMMAND, *map(str, arguments)], **defaults | options)
+
+
+def link_surrogates(files: Iterable[Path], home: Path) -> Path:
+    """File by file, so that emptying the home cannot harm the originals."""
+    folder = home / paths.surrogates().name
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in files:
+        (folder / file.name).symlink_to(file)
+    return home
+
+
+class DaemonProcess:
+    """`ghostlight serve` in a home. As a context manager it stops the daemon on exit, but does not start it."""
+
+    process: subprocess.Popen[bytes]
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.output = home.with_name(f"{home.name}-serve-output.txt")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if hasattr(self, "process"):
+            self.stop()
+
+    @property
+    def pairing(self) -> Pairing:
+        return msgspec.json.decode((self.home / "pairing.json").read_bytes(), type=Pairing)
+
+    def start(self, *, ready: bool = True, tray: bool = False, **variables: str) -> Self:
+        """Returns once the daemon answers and, if `ready`, once its model is loaded."""
+        with self.output.open("ab") as output:
+            self.process = subprocess.Popen(
+                [*COMMAND, "serve", *([] if tray else ["--no-tray"])],
+                env=environment(self.home) | variables,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        with wait_until(self._try_to_connect, "the daemon to answer") as client:
+            if ready:
+                wait_until(lambda: client.status().state not in ("downloading", "loading"), "the model to load")
+                assert client.last_status.state != "failed", client.last_status.detail
+        return self
+
+    def stop(self) -> int:
+        self.process.terminate()
+        try:
+            return self.process.wait(PATIENCE)
+        finally:
+            self.kill()
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def restart(self) -> Self:
+        self.stop()
+        return self.start()
+
+    def connect(self) -> Client:
+        return Client(self.pairing, "test")
+
+    def status(self) -> Status:
+        with self.connect() as client:
+            return client.last_status
+
+    def _try_to_connect(self) -> Client | None:
+        assert self.process.poll() is None, f"the daemon exited:\n{self.output.read_text()}"
+        return connect_with(self.pairing, "test") if (self.home / "pairing.json").exists() else None
