@@ -9,6 +9,11 @@ MAX_FILE_BYTES = 64 * MEGABYTE
 # War and Peace has 3.2 million characters in 12,000 paragraphs.
 MAX_DOCUMENT_CHARACTERS = 8_000_000
 MAX_DOCUMENT_BLOCKS = 100_000
+# One message with its attachments. Mail servers stop at 25 to 150 MB.
+MAX_MAIL_BYTES = 200 * MEGABYTE
+MAX_MIME_DEPTH = 50
+# Browsers flatten a page below 512 levels.
+MAX_HTML_DEPTH = 5_000
 
 MAX_CLIENTS = 64
 PROOF_SECONDS = 5
