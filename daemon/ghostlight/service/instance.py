@@ -4,6 +4,7 @@ import random
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -20,6 +21,21 @@ def _lock() -> FileLock:
     return FileLock(paths.home() / "daemon.lock", thread_local=False)
 
 
+def _quit_mark() -> Path:
+    return paths.home() / "quit"
+
+
+def was_quit() -> bool:
+    """Whether the user ended the last daemon on purpose, in which case a browser should not start it again."""
+    return _quit_mark().exists()
+
+
+def remember_quit() -> None:
+    # A full disk must not keep the daemon from quitting.
+    with suppress(OSError):
+        _quit_mark().touch()
+
+
 @contextmanager
 def only_instance() -> Iterator[None]:
     """The system releases the lock if the daemon is killed, so a crash never blocks the next start."""
@@ -31,7 +47,10 @@ def only_instance() -> Iterator[None]:
         raise GhostlightError(
             "Ghostlight is already running. `ghostlight status` shows it, and `ghostlight quit` stops it."
         ) from None
+    except OSError as error:
+        raise GhostlightError(f"cannot write in {paths.home()}: {error.strerror}") from error
     try:
+        _quit_mark().unlink(missing_ok=True)
         yield
     finally:
         lock.release()

@@ -1,9 +1,10 @@
 """The daemon's log. It records events and faults, never what was checked."""
 
 import logging
-import logging.handlers
 import sys
 import traceback
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from ghostlight import limits, paths
@@ -27,16 +28,14 @@ class TextFreeFormatter(logging.Formatter):
 
 def start_logging() -> None:
     """Log to the file and to standard error."""
-    file().parent.mkdir(parents=True, exist_ok=True)
-    handlers: list[logging.Handler] = [
-        logging.handlers.RotatingFileHandler(file(), maxBytes=limits.MAX_LOG_BYTES, backupCount=1, encoding="utf-8")
-    ]
     # A windowless Python on Windows has no standard error.
-    if sys.stderr:
-        handlers.append(logging.StreamHandler())
-    for handler in handlers:
-        handler.setFormatter(TextFreeFormatter())
+    handlers: list[logging.Handler] = [logging.StreamHandler()] if sys.stderr else []
     # On a full disk the log is lost, and the daemon serves on.
     logging.raiseExceptions = False
+    with suppress(OSError):
+        file().parent.mkdir(parents=True, exist_ok=True)
+        handlers.append(RotatingFileHandler(file(), maxBytes=limits.MAX_LOG_BYTES, backupCount=1, encoding="utf-8"))
+    for handler in handlers:
+        handler.setFormatter(TextFreeFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=handlers, force=True)
     logging.getLogger("ghostlight").setLevel(logging.INFO)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ghostlight.errors import GhostlightError
 from ghostlight.text.document import Document
 from ghostlight.verdict.results import MethodRange, Options, PassageResult, Verdict
 
@@ -45,6 +46,16 @@ class Check(Struct, tag="check"):
     priority: Priority = "background"
     visible: list[str] = []
     """Blocks in view. They are read first, and a background request counts as visible until they are done."""
+
+
+class CheckMail(Struct, tag="check_mail"):
+    """A check of a raw message, read as `ghostlight check` reads an .eml file."""
+
+    id: str
+    source: bytes
+    """Base64 in JSON."""
+    options: Options = Options()
+    priority: Priority = "background"
 
 
 class Show(Struct, tag="show"):
@@ -114,5 +125,16 @@ class Error(Struct, tag="error"):
     message: str
 
 
-ClientMessage = Hello | Proof | Check | Show | Cancel | GetStatus | Control
+class Refusal(GhostlightError):
+    """Raised inside the daemon, and answered with an error message."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code: ErrorCode = code
+
+    def answer(self, check_id: str | None) -> Error:
+        return Error(check_id, self.code, str(self))
+
+
+ClientMessage = Hello | Proof | Check | CheckMail | Show | Cancel | GetStatus | Control
 DaemonMessage = Challenge | Status | Passages | Done | Error

@@ -1,0 +1,193 @@
+"""The daemon: it joins the socket to the worker, and reports their state."""
+
+import asyncio
+import logging
+import os
+import re
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Self
+
+from msgspec.structs import replace
+from websockets.asyncio.server import ServerConnection
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
+
+from ghostlight import __version__, limits, settings
+from ghostlight.service import gate, instance, intake, logs, pairing, protocol
+from ghostlight.service.outbox import Outbox
+from ghostlight.service.protocol import Action, Refusal, SeenClient, Status
+from ghostlight.service.worker import Worker
+
+SHUTDOWN_SECONDS = 5
+REMEMBERED_CLIENTS = 16
+# A hello of another protocol comes unproved, and `doctor` prints what it says.
+PLAIN_NAME = re.compile(r"[\w.+-]{1,40}", re.ASCII)
+
+logger = logging.getLogger(__name__)
+
+
+class Daemon:
+    """A context manager that holds the lock and the port from its creation. Public methods are thread-safe."""
+
+    def __init__(self) -> None:
+        self._notices: list[str] = []
+        self._settings_notices: list[str] = []
+        self._seen: dict[str, SeenClient] = {}
+        self._clients: set[Outbox] = set()
+        self._listeners: list[Callable[[Status], None]] = []
+        self._announced: object = None
+        self._stop_requested = asyncio.Event()
+        with ExitStack() as stack:
+            stack.enter_context(instance.only_instance())
+            logs.start_logging()
+            chosen = self._load_settings()
+            self._listener = stack.enter_context(instance.listen(chosen.port))
+            self.pairing = pairing.publish(self._listener.getsockname()[1])
+            self._loop = asyncio.new_event_loop()
+            stack.callback(self._loop.close)
+            self._worker = Worker(chosen, on_change=lambda: self._soon(self._announce))
+            self._resources = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def run(self) -> None:
+        """Serve until `stop`."""
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve())
+
+    def stop(self) -> None:
+        self._soon(self._stop_requested.set)
+
+    def control(self, action: Action) -> None:
+        self._soon(lambda: self._act(action))
+
+    def subscribe(self, listener: Callable[[Status], None]) -> None:
+        """The listener is called on the daemon's thread, at each change of state."""
+        self._listeners.append(listener)
+
+    def add_notice(self, notice: str) -> None:
+        """Report a fault that the daemon works around, in the log and in its status."""
+        logger.warning("%s", notice)
+        self._notices.append(notice)
+        self._soon(self._announce)
+
+    def status(self) -> Status:
+        model = self._worker.model
+        engine = model.checker.engine if model.checker else None
+        return Status(
+            state=self._worker.state,
+            detail=model.detail,
+            version=__version__,
+            pid=os.getpid(),
+            engine_pid=engine.pid if engine else None,
+            port=self.pairing.port,
+            pack=model.pack_name,
+            device=engine.device if engine else None,
+            methods=model.checker.methods if model.checker else {},
+            notices=[*self._settings_notices, *self._notices, *([engine.notice] if engine and engine.notice else [])],
+            clients=self._seen,
+            queued=len(self._worker.scheduler),
+        )
+
+    def _soon(self, callback: Callable[[], None]) -> None:
+        # The loop raises once it is closed, and by then there is nothing left to do.
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(callback)
+
+    def _load_settings(self) -> settings.Settings:
+        notices: list[str] = []
+        chosen = settings.load(notices.append)
+        self._settings_notices = notices
+        for notice in notices:
+            logger.warning("%s", notice)
+        return chosen
+
+    async def _serve(self) -> None:
+        server = await gate.open_server(self._listener, self._converse)
+        logger.info("Ghostlight %s is listening on %s:%d", __version__, pairing.HOST, self.pairing.port)
+        working = asyncio.create_task(self._worker.run())
+        # A daemon without its worker would leave every check unanswered.
+        working.add_done_callback(lambda _: self._stop_requested.set())
+        await self._stop_requested.wait()
+        server.close()
+        self._worker.stop()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(working, server.wait_closed()), SHUTDOWN_SECONDS)
+        logger.info("stopped")
+
+    async def _converse(self, connection: ServerConnection) -> None:
+        with suppress(ConnectionClosed):
+            try:
+                await gate.admit(connection, self.pairing, self._remember)
+                if len(self._clients) >= limits.MAX_CLIENTS:
+                    raise Refusal("queue_full", f"the daemon already has {limits.MAX_CLIENTS} clients: close some")
+            except Refusal as refusal:
+                await gate.send(connection, refusal.answer(None))
+                await connection.close(CloseCode.POLICY_VIOLATION, refusal.code)
+            else:
+                await self._serve_client(connection)
+
+    async def _serve_client(self, connection: ServerConnection) -> None:
+        client, pace = Outbox(connection), intake.Pace()
+        self._clients.add(client)
+        sending = asyncio.create_task(client.drain(on_recovery=self._worker.wake))
+        client.send(self.status())
+        try:
+            while True:
+                size = self._take(client, await connection.recv(decode=False))
+                await asyncio.sleep(pace.delay(size, self._loop.time()))
+        finally:
+            self._clients.remove(client)
+            self._worker.forget(client)
+            sending.cancel()
+
+    def _take(self, client: Outbox, frame: bytes) -> int:
+        try:
+            match message := intake.decode(frame):
+                case protocol.Check() | protocol.CheckMail():
+                    self._worker.submit(client, message, len(frame))
+                case protocol.Show():
+                    self._worker.show(client, message)
+                case protocol.Cancel():
+                    self._worker.cancel(client, message.id)
+                case protocol.GetStatus() | protocol.Control():
+                    if isinstance(message, protocol.Control):
+                        self._act(message.action)
+                    client.send(replace(self.status(), requested=True))
+                case _:
+                    raise Refusal("bad_request", "the greeting is already over")
+        except Refusal as refusal:
+            client.send(refusal.answer(intake.check_id(frame)))
+        return len(frame)
+
+    def _act(self, action: Action) -> None:
+        logger.info("asked to %s", action)
+        match action:
+            case "pause" | "resume":
+                self._worker.set_paused(action == "pause")
+            case "reload":
+                self._worker.configure(self._load_settings())
+            case "quit":
+                instance.remember_quit()
+                self.stop()
+
+    def _remember(self, hello: protocol.Hello) -> None:
+        if PLAIN_NAME.fullmatch(hello.client) and PLAIN_NAME.fullmatch(hello.version):
+            # Replaced, never changed, because other threads read it.
+            seen = self._seen | {hello.client: SeenClient(hello.version, hello.protocol)}
+            self._seen = dict(list(seen.items())[-REMEMBERED_CLIENTS:])
+
+    def _announce(self) -> None:
+        status = self.status()
+        summary = (status.state, status.detail, status.pack, status.device, status.notices)
+        if summary != self._announced:
+            self._announced = summary
+            for client in self._clients:
+                client.send(status)
+            for listener in self._listeners:
+                listener(status)
