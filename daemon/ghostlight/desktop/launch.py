@@ -1,0 +1,60 @@
+"""Starts the daemon so that it outlives whatever asked for it: a browser, the installer or a login."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from ghostlight import paths
+from ghostlight.desktop.scripts import module_command
+from ghostlight.errors import GhostlightError
+from ghostlight.service import client
+
+START_SECONDS = 60
+# A daemon that ends at once may have lost a race with another, which then needs a moment to answer.
+RIVAL_SECONDS = 3
+
+
+def ensure_daemon() -> client.Client:
+    """A connection to the daemon, which is started if none runs."""
+    if running := client.connect():
+        return running
+    process = _spawn([*module_command("ghostlight"), "serve"])
+    deadline = time.monotonic() + START_SECONDS
+    while time.monotonic() < deadline:
+        time.sleep(0.1)
+        if started := client.connect():
+            return started
+        if process.poll() is not None:
+            deadline = min(deadline, time.monotonic() + RIVAL_SECONDS)
+    raise GhostlightError("Ghostlight did not start. Run `ghostlight doctor` to see why.")
+
+
+def _spawn(command: list[str]) -> subprocess.Popen[bytes]:
+    def spawn(creationflags: int = 0) -> subprocess.Popen[bytes]:
+        # A browser waits for its host's pipes to close, so the daemon must hold none of them.
+        return subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd=Path(sys.executable).anchor,
+            env=os.environ | {paths.HOME_VARIABLE: str(paths.home())},
+            start_new_session=True,
+            creationflags=creationflags,
+        )
+
+    if sys.platform == "win32":
+        # Firefox ends every process in its host's job. Not every job may be left.
+        try:
+            return spawn(subprocess.CREATE_NO_WINDOW | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+        except PermissionError:
+            return spawn(subprocess.CREATE_NO_WINDOW)
+    return spawn()
+
+
+if __name__ == "__main__":
+    # Windows' list of programs to run at login cannot set a variable, so the home comes as an argument.
+    os.environ[paths.HOME_VARIABLE] = sys.argv[1]
+    ensure_daemon().close()
