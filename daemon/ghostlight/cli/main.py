@@ -3,6 +3,7 @@
 import click
 
 from ghostlight import __version__
+from ghostlight.cli.check import check
 from ghostlight.cli.config import config
 from ghostlight.cli.control import logs, pairing_code, pause, quit_daemon, resume
 from ghostlight.cli.serve import serve
@@ -10,6 +11,7 @@ from ghostlight.cli.status import status
 from ghostlight.errors import GhostlightError
 
 COMMANDS: list[click.Command] = [
+    check,
     config,
     logs,
     pairing_code,

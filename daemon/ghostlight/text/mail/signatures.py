@@ -11,7 +11,8 @@ _NAME_WORDS = 5
 _SIGNATURE_LOWERCASE_WORDS = 4
 
 _SIGN_OFF = re.compile(
-    r"""(?:(?:with|my|very|most|all|the|our|many|and|&|best|kind|kindest|warm|warmest|sincere|heartfelt|deepest),?\ ){0,5}
+    r"""
+    (?:(?:with|my|very|most|all|the|our|many|and|&|best|kind(?:est)?|warm(?:est)?|sincere|heartfelt|deepest),?\ ){0,5}
     (?:regards?|rgds|wishes|best|cheers|sincerely|respectfully|faithfully|cordially|warmly|gratefully|greetings|love
       |gratitude|appreciation|yours(?:,?\ (?:very|most|and|truly|sincerely|faithfully|respectfully)){0,4}
       |thanks?(?:\ you)?(?:\ (?:again|so\ much|very\ much|a\ lot|in\ advance|(?:and|&)(?:\ \w+)?\ regards))?
@@ -19,7 +20,7 @@ _SIGN_OFF = re.compile(
     (?:[-,.!\ ]{1,5}(?P<name>.{0,40}))?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_DELIMITER = re.compile(r"--|__")
+_DELIMITER = re.compile(r"(?:- )?--|__|-----BEGIN PGP SIGNATURE-----")
 _RULE = re.compile(r"[-_=*~#+. ]{3,}")
 _DEVICE = re.compile(r"(?:Sent (?:from|with|via|using) |Get Outlook for )[^,]{1,60}")
 _POSTSCRIPT = re.compile(r"P\.? ?P?\.?S\b", re.IGNORECASE)
@@ -38,7 +39,7 @@ _BOILERPLATE = re.compile(
     |(?:^|[-.!|:]\ )to\ (?:unsubscribe|opt\ out|stop\ receiving|be\ removed)|unsubscribe\ (?:here|at\ any|from\ th|link)
     |(?:here|link|wish|like)\ to\ (?:unsubscribe|opt\ out)|no\ longer\ (?:wish|want)\ to\ receive
     |(?:this\ (?:e-?mail|message)|view\ (?:it|this))\ in\ (?:your|a)\ (?:web\ )?browser
-    |reply\ to\ this\ email\ directly|all\ rights\ reserved|mailman/listinfo)""",
+    |reply\ to\ this\ email\ directly|all\ rights\ reserved|mailman/listinfo|BEGIN\ PGP\ SIGNED)""",
     re.IGNORECASE | re.VERBOSE,
 )
 
