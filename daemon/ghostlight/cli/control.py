@@ -4,7 +4,7 @@ import click
 
 from ghostlight.errors import GhostlightError
 
-NOT_RUNNING = "the daemon is not running; start it with `ghostlight serve`"
+NOT_RUNNING = "the daemon is not running; start it with `ghostlight start`"
 
 
 @click.command()
@@ -54,7 +54,7 @@ def pairing_code() -> None:
 @click.option("--lines", "-n", type=click.IntRange(min=1), default=50, show_default=True, help="How many to print.")
 @click.option("--path", "only_path", is_flag=True, help="Print the log's path instead.")
 def logs(lines: int, only_path: bool) -> None:
-    """Print the end of the daemon's log, which holds no checked text."""
+    """Print the end of the daemon's log."""
     from ghostlight.service.logs import file
 
     if only_path:

@@ -6,7 +6,10 @@ import click
 @click.command()
 @click.option("--no-tray", is_flag=True, help="Show no tray icon.")
 def serve(no_tray: bool) -> None:
-    """Run the daemon in the foreground, until Ctrl-C or `ghostlight quit`."""
+    """Run the daemon in the foreground.
+
+    Ctrl-C, SIGTERM or `ghostlight quit` ends it.
+    """
     from ghostlight.service.daemon import Daemon
 
     with Daemon() as daemon:

@@ -24,7 +24,7 @@ def status(as_json: bool) -> None:
         click.echo(msgspec.json.encode({"running": found is not None, **report, "notices": notices}).decode())
         return
     if found is None:
-        click.echo("Ghostlight is not running. Start it with `ghostlight serve`.")
+        click.echo("Ghostlight is not running. Start it with `ghostlight start`.")
     else:
         click.echo(f"Ghostlight {found.version} is running (process {found.pid}, port {found.port}).")
         click.echo(f"State:   {found.state}" + (f" ({found.detail})" if found.detail else ""))

@@ -50,7 +50,7 @@ def connect_with(known: pairing.Pairing, name: str) -> "Client | None":
     """None unless what listens on the port proves that it knows the secret."""
     try:
         return Client(known, name)
-    except (OSError, WebSocketException, msgspec.DecodeError, DaemonLostError):
+    except (OSError, WebSocketException, ValueError, RecursionError, DaemonLostError):
         return None
 
 

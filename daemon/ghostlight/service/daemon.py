@@ -118,6 +118,7 @@ class Daemon:
         self._worker.stop()
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(working, server.wait_closed()), SHUTDOWN_SECONDS)
+        self._worker.model.unload()
         logger.info("stopped")
 
     async def _converse(self, connection: ServerConnection) -> None:

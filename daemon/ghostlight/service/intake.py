@@ -1,5 +1,7 @@
 """From a client's frame to a message, at a rate that leaves room for other clients."""
 
+from contextlib import suppress
+
 import msgspec
 
 from ghostlight import limits
@@ -29,10 +31,11 @@ def decode(frame: bytes) -> ClientMessage:
 
 def check_id(frame: bytes) -> str | None:
     """The id in a refused frame, if it can be read, so that its sender is not left waiting."""
-    try:
-        return msgspec.json.decode(frame, type=_Identified).id
-    except (ValueError, RecursionError):
-        return None
+    # JavaScript writes half an emoji as an escaped surrogate, which the decoder refuses even to skip.
+    for readable in (frame, frame.replace(rb"\ud", rb"\u0")):
+        with suppress(ValueError, RecursionError):
+            return msgspec.json.decode(readable, type=_Identified).id
+    return None
 
 
 class Pace:

@@ -29,9 +29,9 @@ class Model:
         from ghostlight.surrogate.install import install, is_installed
 
         pack = packs.find_pack(self.pack_name)
-        if not is_installed(pack.surrogate):
-            self._enter("downloading")
-            install(pack.surrogate, self._show_progress)
+        self._enter("loading" if is_installed(pack.surrogate) else "downloading")
+        # Also replaces an installed file that has been damaged.
+        install(pack.surrogate, self._show_progress)
         self._enter("loading")
         self.checker = self.checker or Checker(pack)
         self.checker.engine.start()

@@ -105,7 +105,6 @@ class Worker:
                 await self._advance(self.model.checker, batch)
             else:
                 await self._idle()
-        await in_thread(self.model.unload)
 
     async def _switch_pack(self) -> None:
         old, self.model = self.model, Model(self.settings.pack, self._on_change)
