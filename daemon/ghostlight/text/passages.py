@@ -1,0 +1,121 @@
+"""A document as the passages that are judged, or declined, one by one."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ghostlight.errors import InputError
+from ghostlight.text.document import Block, Document, Range, Reason
+from ghostlight.text.normalise import normalise
+from ghostlight.text.paragraphs import cut_windows, find_paragraphs
+from ghostlight.text.screening import screen_paragraph, screen_passage
+
+STANDALONE_WORDS = 40
+"""The least that is judged alone."""
+JOINED_WORDS = {"page": 50, "mail": 80}
+"""Short neighbours are joined until they reach this."""
+SUPPORTING_WORDS = 12
+"""The least that is scored at all: beside other passages, and marked only inside a suspect run."""
+FRAGMENT_WORDS = 9
+
+_ENDS_SENTENCE = re.compile(r"[.!?:;][\W_]{0,6}$")
+
+
+@dataclass(frozen=True)
+class Passage:
+    ranges: list[Range]
+    text: str
+    """Normalised, with a space between paragraphs."""
+    words: int
+    reason: Reason | None = None
+
+    @property
+    def stands_alone(self) -> bool:
+        return self.words >= STANDALONE_WORDS
+
+
+def split_passages(document: Document, selection: Sequence[Range] | None = None) -> list[Passage]:
+    """The passages of the document, or of a selection in it, in reading order."""
+    blocks = {block.id: block for block in document.blocks}
+    if len(blocks) < len(document.blocks):
+        raise InputError("two blocks of the document have the same id")
+    ranges = _judged_ranges(document) if selection is None else selection
+    paragraphs = list(_paragraphs(blocks, ranges))
+    # In a mail or a selection the text is one writer's, so no part of it need stand apart.
+    one_writer = document.kind == "mail" or selection is not None
+    groups = _group(paragraphs, JOINED_WORDS["mail" if one_writer else "page"], one_writer)
+    passages = [_join(group) for group in groups]
+    if not any(passage.stands_alone and not passage.reason for passage in passages):
+        return [replace(passage, reason=passage.reason or "too_short") for passage in passages]
+    return passages
+
+
+def _judged_ranges(document: Document) -> list[Range]:
+    if document.kind == "mail":
+        from ghostlight.text.mail.own_words import own_words
+
+        return own_words(document.blocks)
+    return [Range(block.id, 0, len(block.text)) for block in document.blocks]
+
+
+def _paragraphs(blocks: dict[str, Block], ranges: Sequence[Range]) -> Iterator[Passage]:
+    for part in ranges:
+        block = blocks.get(part.block)
+        if block is None or not 0 <= part.start <= part.end <= len(block.text):
+            raise InputError("the selection lies outside the document's blocks")
+        for span, fenced in find_paragraphs(block.text, part.start, part.end):
+            is_code = fenced or block.hint == "code"
+            for start, end in [span] if is_code else cut_windows(block.text, *span):
+                if text := normalise(block.text[start:end]):
+                    words = text.count(" ") + text.count("—") + 1
+                    reason = "not_prose" if is_code else screen_paragraph(text)
+                    is_fragment = words < FRAGMENT_WORDS and not _ENDS_SENTENCE.search(text)
+                    if not reason and (is_fragment or block.hint == "heading"):
+                        reason = "too_short"
+                    yield Passage([Range(block.id, start, end)], text, words, reason)
+
+
+def _group(paragraphs: list[Passage], joined_words: int, absorb: bool) -> list[list[Passage]]:
+    """Prose is joined across headings and code between its short paragraphs. Those are then left out."""
+    prose = [place for place, paragraph in enumerate(paragraphs) if not paragraph.reason]
+    groups: list[list[int]] = []
+    for is_short, run in itertools.groupby(prose, lambda place: absorb or not paragraphs[place].stands_alone):
+        groups += _join_short(paragraphs, list(run), joined_words) if is_short else [[place] for place in run]
+
+    def declined(first: int, end: int) -> list[list[Passage]]:
+        return [list(run) for _, run in itertools.groupby(paragraphs[first:end], lambda paragraph: paragraph.reason)]
+
+    result: list[list[Passage]] = []
+    covered = 0
+    for group in groups:
+        result += [*declined(covered, group[0]), [paragraphs[place] for place in group]]
+        covered = group[-1] + 1
+    return result + declined(covered, len(paragraphs))
+
+
+def _join_short(paragraphs: list[Passage], run: list[int], joined_words: int) -> list[list[int]]:
+    groups: list[list[int]] = []
+    words = joined_words
+    for place in run:
+        if words >= joined_words:
+            groups.append([])
+            words = 0
+        groups[-1].append(place)
+        words += paragraphs[place].words
+    if len(groups) > 1 and words < STANDALONE_WORDS:
+        groups[-2:] = [groups[-2] + groups[-1]]
+    return groups
+
+
+def _join(group: list[Passage]) -> Passage:
+    text = " ".join(paragraph.text for paragraph in group)
+    words = sum(paragraph.words for paragraph in group)
+    reason = group[0].reason
+    if reason == "too_short" and words >= STANDALONE_WORDS:
+        reason = "not_prose"
+    elif not reason and words < SUPPORTING_WORDS:
+        reason = "too_short"
+    elif not reason:
+        reason = (screen_paragraph(text) if len(group) > 1 else None) or screen_passage(text)
+    return Passage([paragraph.ranges[0] for paragraph in group], text, words, reason)
