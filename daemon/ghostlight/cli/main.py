@@ -6,6 +6,7 @@ from ghostlight import __version__
 from ghostlight.cli.check import check
 from ghostlight.cli.config import config
 from ghostlight.cli.control import logs, pairing_code, pause, quit_daemon, resume
+from ghostlight.cli.extension import extension
 from ghostlight.cli.serve import serve
 from ghostlight.cli.status import status
 from ghostlight.errors import GhostlightError
@@ -13,6 +14,7 @@ from ghostlight.errors import GhostlightError
 COMMANDS: list[click.Command] = [
     check,
     config,
+    extension,
     logs,
     pairing_code,
     pause,

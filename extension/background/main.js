@@ -1,0 +1,28 @@
+/** The background of the Chromium and Firefox extensions. */
+
+import { api } from "../shared/api.js";
+import { openNextMark } from "../shared/tab-summary.js";
+import { keepBadge } from "./badge.js";
+import { serveClients } from "./relay.js";
+import { checkSelection } from "./selection.js";
+
+async function addMenuItem() {
+  await api.contextMenus.removeAll();
+  api.contextMenus.create({ id: "check-selection", title: "Check with Ghostlight", contexts: ["selection"] });
+}
+
+serveClients();
+keepBadge();
+
+api.runtime.onStartup.addListener(addMenuItem);
+api.runtime.onInstalled.addListener(({ reason }) => {
+  addMenuItem();
+  if (reason === "install") api.tabs.create({ url: api.runtime.getURL("pages/welcome.html") });
+});
+
+api.contextMenus.onClicked.addListener((click, tab) => checkSelection(tab, click.frameId, click.selectionText));
+
+api.commands.onCommand.addListener((command, tab) => {
+  if (command === "check-selection") checkSelection(tab);
+  if (command === "next-mark" && tab?.id !== undefined) openNextMark(tab.id);
+});

@@ -1,0 +1,103 @@
+/** Joins text nodes into paragraphs as they are displayed, and remembers where each character came from. */
+
+/** @import { Hint, Kind } from "../shared/protocol.js" */
+/** @import { PageBlock, Piece } from "./types.js" */
+import { fingerprint } from "../shared/fingerprint.js";
+
+/** White space that is displayed as one space, other than a single space between two words. */
+const COLLAPSIBLE = /[ \t\n\r\f]{2,}|[\t\n\r\f]|^ | $/g;
+/** Nobody wraps lines this long by hand, so on a page the break after one ends a paragraph. */
+const LONG_LINE = 160;
+/** A block of fewer characters that is nearly all links is a menu entry or a teaser. */
+const LINK_LABEL = 120;
+
+export class BlockBuilder {
+  /** @type {PageBlock[]} */
+  blocks = [];
+  /**
+   * Of the text being added. End the block before changing it.
+   * @type {Hint | undefined}
+   */
+  hint;
+  #kind;
+  /** @type {Map<string, number>} */
+  #occurrences = new Map();
+  #text = "";
+  /** @type {Piece[]} */
+  #pieces = [];
+  /** What will part the next piece from the last: nothing, a space or a line break. */
+  #gap = "";
+  #lineStart = 0;
+  #linkLength = 0;
+
+  /** @param {Kind} kind */
+  constructor(kind) {
+    this.#kind = kind;
+  }
+
+  /**
+   * Yields now and then, since one node can hold a book.
+   * @param {Text} node
+   * @param {{ keepsLines: boolean, inLink: boolean }} display
+   * @returns {Generator<void, void>}
+   */
+  *addText(node, { keepsLines, inLink }) {
+    const { data } = node;
+    let from = 0;
+    for (const separator of data.matchAll(keepsLines ? /\r?\n/g : COLLAPSIBLE)) {
+      this.#addPiece(node, from, data.slice(from, separator.index), inLink);
+      from = separator.index + separator[0].length;
+      if (keepsLines) this.addLineBreak();
+      else this.addSpace();
+      yield;
+    }
+    this.#addPiece(node, from, data.slice(from), inLink);
+  }
+
+  addSpace() {
+    this.#gap ||= " ";
+  }
+
+  addLineBreak() {
+    const afterLongLine = this.#kind === "page" && this.#text.length - this.#lineStart > LONG_LINE;
+    if (this.#gap === "\n" || afterLongLine) this.endBlock();
+    else this.#gap = "\n";
+  }
+
+  endBlock() {
+    const text = this.#text;
+    const isLinkLabel = this.#kind === "page" && text.length < LINK_LABEL && this.#linkLength > 0.9 * text.length;
+    if (text && (this.hint || !isLinkLabel)) {
+      const name = `${this.hint ?? ""}${fingerprint(text)}.${text.length}`;
+      const occurrence = this.#occurrences.get(name) ?? 0;
+      this.#occurrences.set(name, occurrence + 1);
+      this.blocks.push({
+        id: `${name}.${occurrence}`,
+        text: text.toWellFormed(),
+        hint: this.hint,
+        position: this.blocks.length,
+        pieces: this.#pieces,
+      });
+    }
+    this.#text = this.#gap = "";
+    this.#pieces = [];
+    this.#lineStart = this.#linkLength = 0;
+  }
+
+  /**
+   * @param {Text} node
+   * @param {number} offset
+   * @param {string} text
+   * @param {boolean} inLink
+   */
+  #addPiece(node, offset, text, inLink) {
+    if (!text) return;
+    if (!text.trim()) return this.addSpace();
+    if (this.#text) this.#text += this.#gap;
+    if (this.#gap === "\n") this.#lineStart = this.#text.length;
+    this.#gap = "";
+    this.#pieces.push({ node, offset, start: this.#text.length, length: text.length });
+    this.#text += text;
+    if (inLink) this.#linkLength += text.length;
+  }
+}

@@ -1,0 +1,157 @@
+/** Finds the text that a reader can see, in the order of the rendered tree. It changes nothing in the page. */
+
+/** @import { Hint } from "../shared/protocol.js" */
+/** @import { Reading, Scope } from "./types.js" */
+import { BlockBuilder } from "./blocks.js";
+import { inSlices } from "./slices.js";
+
+const NOT_TEXT = `script, style, noscript, template, svg, math, canvas, video, audio, iframe, object, rt,
+  button, input, select, textarea, [role=textbox], [role=searchbox], [role=combobox], [role=listbox], [role=button]`;
+const NAVIGATION = "nav, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=search]";
+const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
+const INLINE = /^(inline|contents|ruby)/;
+const KEEPS_LINES = /^(pre|break-spaces)/;
+
+/**
+ * An element whose children are being read.
+ * @typedef {object} Level
+ * @property {Iterator<Node>} children
+ * @property {boolean} isBlock
+ * @property {boolean} showsText
+ * @property {boolean} keepsLines
+ * @property {boolean} inLink
+ * @property {Hint | undefined} hint
+ */
+
+/**
+ * @param {Element} element
+ * @returns {Generator<Node>}
+ */
+function* renderedChildren(element) {
+  const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (slotted.length) yield* slotted;
+  else if (element instanceof HTMLDetailsElement && !element.open) yield* element.querySelectorAll(":scope > summary");
+  else for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) yield child;
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isHidden(element, style) {
+  if (style.display === "none" || style.opacity === "0" || style.contentVisibility === "hidden") return true;
+  if (element === document.body || style.display === "contents" || style.display === "inline") return false;
+  const clips = style.overflowY !== "visible";
+  if (!clips && style.position !== "absolute") return false;
+  // Text for screen readers alone is squeezed into a pixel, or parked far outside the page.
+  const box = element.getBoundingClientRect();
+  return (clips && Math.min(box.width, box.height) <= 1) || box.right + scrollX < -2000;
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isCode(element, style) {
+  // A browser displays a plain text file as one `pre`.
+  if (element.localName === "pre") return document.contentType !== "text/plain";
+  return element.localName === "code" && !INLINE.test(style.display);
+}
+
+/**
+ * @param {Element} element
+ * @param {Scope} scope
+ * @returns {Hint | undefined}
+ */
+function hintOf(element, { hints, kind }) {
+  if (hints?.quote && element.matches(hints.quote)) return "quote";
+  if (hints?.signature && element.matches(hints.signature)) return "signature";
+  return kind === "page" && element.matches(HEADING) ? "heading" : undefined;
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Scope} scope
+ */
+function isSkipped(element, style, { kind, skip }) {
+  if (element.matches(NOT_TEXT) || (element instanceof HTMLElement && element.isContentEditable)) return true;
+  if (kind === "page" && (element.matches(NAVIGATION) || isCode(element, style))) return true;
+  return Boolean(skip && element.matches(skip)) || isHidden(element, style);
+}
+
+/**
+ * @param {Scope} scope
+ * @returns {Generator<void, Reading>}
+ */
+function* walk(scope) {
+  const builder = new BlockBuilder(scope.kind);
+  /** @type {ShadowRoot[]} */
+  const shadowRoots = [];
+  /**
+   * A stack of our own, since pages nest deeper than recursion would go.
+   * @type {Level[]}
+   */
+  const levels = [];
+
+  /** @param {Element} element */
+  function enter(element) {
+    const style = getComputedStyle(element);
+    if (style.display === "none") return;
+    if (element.localName === "br") return builder.addLineBreak();
+    const parent = levels.at(-1);
+    const hint = parent?.hint ?? hintOf(element, scope);
+    const isBlock = !INLINE.test(style.display) || hint !== parent?.hint;
+    // A drop cap, a floating picture or a tooltip does not end the paragraph that it stands in.
+    const isAside = style.float !== "none" || style.position === "absolute";
+    const endsBlock = isBlock && !(isAside && hint === parent?.hint && isSlight(element));
+    if (endsBlock) builder.endBlock();
+    if (isSkipped(element, style, scope)) return;
+    if (element.shadowRoot) shadowRoots.push(element.shadowRoot);
+    builder.hint = hint;
+    levels.push({
+      children: renderedChildren(element),
+      isBlock: endsBlock,
+      showsText: style.visibility === "visible" && Number.parseFloat(style.fontSize) > 1,
+      keepsLines: KEEPS_LINES.test(style.whiteSpace),
+      inLink: Boolean(parent?.inLink) || element.localName === "a",
+      hint,
+    });
+  }
+
+  enter(scope.root);
+  for (let level = levels.at(-1); level; level = levels.at(-1)) {
+    const { done, value: node } = level.children.next();
+    if (done) {
+      levels.pop();
+      if (level.isBlock) builder.endBlock();
+      builder.hint = levels.at(-1)?.hint;
+    } else if (node.nodeType === Node.ELEMENT_NODE) enter(/** @type {Element} */ (node));
+    else if (node.nodeType === Node.TEXT_NODE && level.showsText) {
+      yield* builder.addText(/** @type {Text} */ (node), level);
+    }
+    yield;
+  }
+  builder.endBlock();
+
+  const { blocks } = builder;
+  return {
+    document: { kind: scope.kind, blocks: blocks.map(({ id, text, hint }) => ({ id, text, hint })) },
+    blocks: new Map(blocks.map((block) => [block.id, block])),
+    byFirstNode: new Map(blocks.map((block) => [block.pieces[0].node, block])),
+    shadowRoots,
+  };
+}
+
+/** @param {Element} element */
+function isSlight(element) {
+  return !element.firstElementChild && element.textContent.length <= 2;
+}
+
+/**
+ * @param {Scope} scope
+ * @param {AbortSignal} [signal]
+ */
+export function read(scope, signal) {
+  return inSlices(walk(scope), signal);
+}

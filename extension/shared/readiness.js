@@ -1,0 +1,23 @@
+/** @import { Link } from "./messages.js" */
+import { onAbort } from "./signals.js";
+
+/** @param {Link} link */
+export function takesScans({ state }) {
+  return state === "ready" || state === "busy";
+}
+
+/**
+ * Resolves once the daemon takes scans.
+ * @param {(listener: (link: Link) => void, signal: AbortSignal) => void} watch
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<void>}
+ */
+export function whenReady(watch, signal) {
+  const watching = new AbortController();
+  /** @type {Promise<void>} */
+  const ready = new Promise((resolve, reject) => {
+    onAbort(signal, () => reject(signal?.reason));
+    watch((link) => takesScans(link) && resolve(), watching.signal);
+  });
+  return ready.finally(() => watching.abort());
+}
