@@ -12,6 +12,7 @@ MAX_DOCUMENT_BLOCKS = 100_000
 # One message with its attachments. Mail servers stop at 25 to 150 MB.
 MAX_MAIL_BYTES = 200 * MEGABYTE
 MAX_MIME_DEPTH = 50
+MAX_MAIL_TAGS = 100_000
 # Browsers flatten a page below 512 levels.
 MAX_HTML_DEPTH = 5_000
 

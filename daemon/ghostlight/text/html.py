@@ -1,16 +1,14 @@
 """The text that a reader sees in an HTML document, in blocks. The extension finds a live page's text by these rules."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ghostlight import limits
-from ghostlight.errors import InputError
 from ghostlight.text import hidden
 from ghostlight.text.document import Block, Hint, Kind
+from ghostlight.text.markup import parse_html
 
 
 def _names(text: str) -> frozenset[str]:
@@ -26,12 +24,7 @@ _BLOCK_TAGS = _HEADINGS | _names("""address article aside blockquote body captio
     ul""")
 _SIGNATURE_NAMES = _names(""".gmail_signature .moz-signature .moz-txt-sig .protonmail_signature_block #Signature
     #AppleMailSignature""")
-# These have no end tag, or the next of their kind implies it.
-_UNNESTED_TAGS = _names("""a area base br col colgroup dd dt embed hr img input li link meta option p param source tbody
-    td th tr track wbr""")
 
-_TAG = re.compile(rb"<(/?)([a-z][a-z0-9:-]{0,30})")
-_SELF_CLOSED_SHAPE = re.compile(rb"<(?:path|circle|rect|line|poly\w{3,4}|ellipse|use|stop)\b[^<>]*/>")
 _HTML_SPACE = re.compile(r"[ \t\n\r\f]+")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _LOOSE_SPACE = re.compile(r" (?=[ \n])|(?<=\n) +")
@@ -43,14 +36,11 @@ class _Inherited(NamedTuple):
     illegible: bool = False
 
 
-def html_blocks(markup: str | bytes, kind: Kind = "page") -> list[Block]:
-    """Bytes are decoded as a browser would, by their byte-order mark or <meta>."""
-    _refuse_deep_nesting(markup.encode() if isinstance(markup, str) else markup)
-    tree = LexborHTMLParser(markup, encoding=True, scripting=kind == "page")
+def html_blocks(markup: str, kind: Kind = "page") -> list[Block]:
     blocks: list[Block] = []
     pieces: list[str] = []
     hint = None
-    for piece in _pieces(tree, kind):
+    for piece in _pieces(parse_html(markup, kind), kind):
         if pieces and (piece is None or piece[1] != hint):
             text = "".join(pieces)
             for part in [text] if hint == "code" else _BLANK_LINE.split(_LOOSE_SPACE.sub("", text)):
@@ -61,23 +51,6 @@ def html_blocks(markup: str | bytes, kind: Kind = "page") -> list[Block]:
             pieces.append(piece[0])
             hint = piece[1]
     return blocks
-
-
-def _refuse_deep_nesting(markup: bytes) -> None:
-    """Before parsing, which takes time quadratic in the depth."""
-    if markup.count(b"<") <= limits.MAX_HTML_DEPTH:
-        return
-    unclosed: Counter[bytes] = Counter()
-    depth = 0
-    # Without its zero bytes, UTF-16 markup reads as ASCII.
-    for tag in _TAG.finditer(_SELF_CLOSED_SHAPE.sub(b"", markup.replace(b"\0", b"").lower())):
-        closes, name = tag.groups()
-        if name.decode() not in _UNNESTED_TAGS and (unclosed[name] or not closes):
-            step = -1 if closes else 1
-            unclosed[name] += step
-            depth += step
-            if depth > limits.MAX_HTML_DEPTH:
-                raise InputError(f"its HTML is nested more than {limits.MAX_HTML_DEPTH:,} levels deep")
 
 
 def _pieces(tree: LexborHTMLParser, kind: Kind) -> Iterator[tuple[str, Hint | None] | None]:

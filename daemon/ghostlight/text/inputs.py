@@ -102,8 +102,10 @@ def _text(source: Source) -> str:
 
 def _html(source: Source, options: ReadOptions) -> list[Block]:
     from ghostlight.text.html import html_blocks
+    from ghostlight.text.markup import decode_html
 
-    return html_blocks(_text(source) if options.encoding else source.read_whole(limits.MAX_FILE_BYTES), options.kind)
+    markup = _text(source) if options.encoding else decode_html(source.read_whole(limits.MAX_FILE_BYTES))
+    return html_blocks(markup, options.kind)
 
 
 def _rows(name: str, source: Source, kind: Kind) -> Iterator[Item | InputError]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ghostlight.text.document import Block, Hint
 
-# ">", and the rarer "| " and "Name>" of some newsreaders.
-_QUOTE_MARK = re.compile(r"(?:[A-Z][A-Za-z]{0,11})?>(?!:$)|\|(?: |$)")
+# ">", and the rarer "| " and "Name>" of some newsreaders. ">From " is a mailbox's escape, and no quote.
+_QUOTE_MARK = re.compile(r"(?:[A-Z][A-Za-z]{0,11})?>(?!From |:$)|\|(?: |$)")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 
 

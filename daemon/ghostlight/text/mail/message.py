@@ -14,6 +14,7 @@ from msgspec import Struct
 from ghostlight import limits
 from ghostlight.errors import InputError
 from ghostlight.text.document import Block, Document
+from ghostlight.text.html import html_blocks
 from ghostlight.text.mail.flowed import unflow
 
 # The standard library takes time quadratic in a header's length. Those that we read are far shorter.
@@ -61,10 +62,13 @@ def mail_document(source: bytes) -> Document:
     """The body without attachments. Raises InputError if it is encrypted, broken or past a limit."""
     if len(source) > limits.MAX_MAIL_BYTES:
         raise InputError(f"too large: a message may have {limits.MAX_MAIL_BYTES // limits.MEGABYTE} MB")
-    message = BytesParser(policy=_POLICY).parsebytes(source.removeprefix(codecs.BOM_UTF8).lstrip())
+    try:
+        message = BytesParser(policy=_POLICY).parsebytes(source.removeprefix(codecs.BOM_UTF8).lstrip())
+        blocks = [Block(str(number), block.text, block.hint) for number, block in enumerate(_blocks(message))]
+    except (TypeError, ValueError) as error:  # What the standard library raises on some damaged parameters.
+        raise InputError("broken: a Content-Type header is malformed") from error
     if not message.keys():
         raise InputError("broken: it has no header")
-    blocks = [Block(str(number), block.text, block.hint) for number, block in enumerate(_blocks(message))]
     document = Document(blocks, "mail")
     limits.checked_length(document)
     return document
@@ -80,19 +84,16 @@ def _decoded(value: str) -> str:
 
 def _blocks(part: Message) -> Iterator[Block]:
     content_type = part.get_content_type()
-    payload = part.get_payload()
     if content_type == "multipart/encrypted":
         raise InputError("encrypted with OpenPGP")
     if content_type in ("application/pkcs7-mime", "application/x-pkcs7-mime"):
         is_signed = part.get_param("smime-type") == "signed-data"
         raise InputError("its text is inside an S/MIME signature" if is_signed else "encrypted with S/MIME")
-    if isinstance(payload, list):
-        yield from _child_blocks(content_type, [child for child in payload if isinstance(child, Message)])
+    if part.is_multipart():
+        yield from _child_blocks(content_type, [child for child in part.get_payload() if isinstance(child, Message)])
     elif part.get_content_maintype() == "multipart":
         raise InputError("broken: the boundary between its parts is missing")
     elif content_type == "text/html":
-        from ghostlight.text.html import html_blocks
-
         yield from html_blocks(_text(part), "mail")
     elif content_type == "text/plain" and (text := _plain_text(part)).strip():
         yield Block("", text)

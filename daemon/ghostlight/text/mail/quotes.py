@@ -32,7 +32,7 @@ _FIELD = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _WROTE = re.compile(
-    r"(?:\b(?:wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti|napisał|пишет|писал)|写道)"
+    r"(?:\b(?:wrote|writes(?=:|$)|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti|napisał|пишет|писал)|写道)"
     r"(?:.{0,150}[:：]| ?-{2,}|\.{0,3})$",
     re.IGNORECASE,
 )

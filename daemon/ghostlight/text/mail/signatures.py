@@ -25,9 +25,10 @@ _RULE = re.compile(r"[-_=*~#+. ]{3,}")
 _DEVICE = re.compile(r"(?:Sent (?:from|with|via|using) |Get Outlook for )[^,]{1,60}")
 _POSTSCRIPT = re.compile(r"P\.? ?P?\.?S\b", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"(?:[-*•]|\d{1,2}[.)]) ")
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\bInc)(?<!\bLtd)[.!?…][\"')’”]?$")
+_SENTENCE_END = re.compile(r"[.!?…][\"')’”]?$")
 _BOILERPLATE = re.compile(
-    r"""\b(?:intended\ (?:recipient|addressee)|intended\ (?:only|solely|exclusively)\ for\ the\ (?:\w+\ ){0,2}
+    r"""^_{45,}\ |(?:^|[-_.!|:]\ )to\ (?:unsubscribe|opt\ out|stop\ receiving|be\ removed)
+    |\b(?:intended\ (?:recipient|addressee)|intended\ (?:only|solely|exclusively)\ for\ the\ (?:\w+\ ){0,2}
         (?:use|person|individual|addressee|recipient)
     |received\ this\ (?:[\w-]+\ ){1,2}(?:in\ error|by\ mistake)
     |this\ (?:e-?mail|message|communication|transmission)\b[^.]{0,120}\b(?:is|are|be|contains?)\ (?:\w+\ ){0,3}
@@ -36,7 +37,7 @@ _BOILERPLATE = re.compile(
     |(?:scanned|checked|swept)\ for\ (?:\w+\ ){0,4}viruses|no\ liability\ for\ any
     |consider\ the\ environment\ before\ printing|e-?mail\ originated\ (?:from\ )?outside
     |you(?:\ are|.re|\ have)?\ receiv(?:ed|ing)\ this\ (?:[\w-]+\ ){0,2}(?:because|as\ a)
-    |(?:^|[-.!|:]\ )to\ (?:unsubscribe|opt\ out|stop\ receiving|be\ removed)|unsubscribe\ (?:here|at\ any|from\ th|link)
+    |unsubscribe\ (?:here|at\ any|from\ th|link)
     |(?:here|link|wish|like)\ to\ (?:unsubscribe|opt\ out)|no\ longer\ (?:wish|want)\ to\ receive
     |(?:this\ (?:e-?mail|message)|view\ (?:it|this))\ in\ (?:your|a)\ (?:web\ )?browser
     |reply\ to\ this\ email\ directly|all\ rights\ reserved|mailman/listinfo|BEGIN\ PGP\ SIGNED)""",
@@ -47,13 +48,11 @@ _BOILERPLATE = re.compile(
 def without_signature(section: Sequence[Line]) -> list[Line]:
     """The greeting, the body and any postscript of a stretch of unquoted text."""
     lines = [line for line in section if line.hint != "signature" and not _DEVICE.fullmatch(line.text)]
-    paragraphs = [lines for lines in _paragraphs(lines) if not _BOILERPLATE.search(" ".join(_texts(lines)))]
-    lines = [line for paragraph in paragraphs for line in paragraph]
     end = _body_end(lines)
-    body = list(_paragraphs(lines[:end]))
+    body = [paragraph for paragraph in _paragraphs(lines[:end]) if not _BOILERPLATE.search(" ".join(_texts(paragraph)))]
     while len(body) > 1 and all(map(_is_signature_line, _texts(body[-1]))):
         body.pop()
-    postscripts = [lines for lines in _paragraphs(lines[end:]) if _POSTSCRIPT.match(lines[0].text)]
+    postscripts = [paragraph for paragraph in _paragraphs(lines[end:]) if _POSTSCRIPT.match(paragraph[0].text)]
     return [line for paragraph in body + postscripts for line in paragraph if not _RULE.fullmatch(line.text)]
 
 
@@ -106,6 +105,8 @@ def _is_name(text: str) -> bool:
 
 def _is_signature_line(text: str) -> bool:
     """A name, a title, an address or a link."""
-    if len(text) > _WIDEST_WRAP or _LIST_ITEM.match(text) or _SENTENCE_END.search(text):
+    if len(text) > _WIDEST_WRAP:
         return False
-    return sum(word.isalpha() and word.islower() for word in text.split()) <= _SIGNATURE_LOWERCASE_WORDS
+    lowercase_words = sum(word.strip(".,!?").isalpha() and word.islower() for word in text.split())
+    looks_like_prose = _LIST_ITEM.match(text) or _SENTENCE_END.search(text)
+    return lowercase_words <= (0 if looks_like_prose else _SIGNATURE_LOWERCASE_WORDS)
