@@ -1,0 +1,1 @@
+"""Measurements of speed and memory. Run each from the top of the checkout, as `python -m benchmarks.NAME`."""
