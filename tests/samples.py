@@ -8,11 +8,11 @@ TEXTS = Path(__file__).parent / "texts"
 EXAMPLE = (files("ghostlight.cli") / "example.md").read_text("utf-8")
 
 
-def _credited(markdown):
+def _credited(markdown: str) -> dict[str, str]:
     return dict(re.findall(r"^## (.+)\n\n(.+)", markdown, re.MULTILINE))
 
 
-def _model_written(markdown):
+def _model_written(markdown: str) -> list[str]:
     return markdown.rpartition("paragraphs\n\n")[2].strip().split("\n\n")
 
 
