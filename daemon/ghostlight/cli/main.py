@@ -3,25 +3,38 @@
 import click
 
 from ghostlight import __version__
+from ghostlight.cli.bundle import bundle
 from ghostlight.cli.check import check
 from ghostlight.cli.config import config
 from ghostlight.cli.control import logs, pairing_code, pause, quit_daemon, resume
+from ghostlight.cli.desktop import autostart, clipboard, start
+from ghostlight.cli.doctor import doctor
 from ghostlight.cli.extension import extension
 from ghostlight.cli.serve import serve
+from ghostlight.cli.setup import finish_install, setup
 from ghostlight.cli.status import status
+from ghostlight.cli.uninstall import uninstall
 from ghostlight.errors import GhostlightError
 
 COMMANDS: list[click.Command] = [
+    autostart,
+    bundle,
     check,
+    clipboard,
     config,
+    doctor,
     extension,
+    finish_install,
     logs,
     pairing_code,
     pause,
     quit_daemon,
     resume,
     serve,
+    setup,
+    start,
     status,
+    uninstall,
 ]
 
 

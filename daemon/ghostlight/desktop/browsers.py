@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ghostlight import paths
 from ghostlight.desktop.extension_build import extension_id
 from ghostlight.desktop.placement import Account, Entry, File, RegistryValue
-from ghostlight.desktop.scripts import script
+from ghostlight.desktop.scripts import host_script
 
 HOST_NAME = "org.ghostlight.daemon"
 
@@ -40,10 +39,6 @@ BROWSERS = (
     Browser("Firefox", "gecko", ".mozilla", "Application Support/Mozilla", "Mozilla"),
     Browser("Thunderbird", "gecko", ".mozilla", "Mozilla", "Mozilla"),
 )
-
-
-def host_script(system: str) -> File:
-    return script(paths.home() / "bin" / "native-host", "ghostlight.desktop.native_host", system)
 
 
 def manifest(folder: Path, family: Family, system: str) -> File:

@@ -20,7 +20,7 @@ def ensure_daemon() -> client.Client:
     """A connection to the daemon, which is started if none runs."""
     if running := client.connect():
         return running
-    process = _spawn([*module_command("ghostlight"), "serve"])
+    process = spawn_detached([*module_command("ghostlight"), "serve"], **{paths.HOME_VARIABLE: str(paths.home())})
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
         time.sleep(0.1)
@@ -31,7 +31,7 @@ def ensure_daemon() -> client.Client:
     raise GhostlightError("Ghostlight did not start. Run `ghostlight doctor` to see why.")
 
 
-def _spawn(command: list[str]) -> subprocess.Popen[bytes]:
+def spawn_detached(command: list[str], **variables: str) -> subprocess.Popen[bytes]:
     def spawn(creationflags: int = 0) -> subprocess.Popen[bytes]:
         # A browser waits for its host's pipes to close, so the daemon must hold none of them.
         return subprocess.Popen(
@@ -40,7 +40,7 @@ def _spawn(command: list[str]) -> subprocess.Popen[bytes]:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             cwd=Path(sys.executable).anchor,
-            env=os.environ | {paths.HOME_VARIABLE: str(paths.home())},
+            env=os.environ | variables,
             start_new_session=True,
             creationflags=creationflags,
         )

@@ -1,0 +1,111 @@
+"""`ghostlight setup`, and the last steps of the installer."""
+
+import click
+
+from ghostlight.desktop.installer.hardware import ENGINE_CHOICES
+
+no_desktop_option = click.option(
+    "--no-desktop", is_flag=True, help="Register with no browser, and do not start at login."
+)
+
+
+@click.command()
+@no_desktop_option
+@click.option(
+    "--engine",
+    metavar="BUILD",
+    type=click.Choice(ENGINE_CHOICES),
+    help="Install this build of llama.cpp: auto, cpu, metal, vulkan, a CUDA one such as cu124, or source.",
+)
+def setup(no_desktop: bool, engine: str | None) -> None:
+    """Fetch the model, register with browsers, and start at login.
+
+    It asks nothing, and is safe to repeat. Where there is a GPU, it also looks for a build of the engine that uses it.
+    """
+    _set_up(no_desktop, engine)
+    if not no_desktop:
+        _explain_extensions()
+
+
+@click.command(hidden=True)
+@no_desktop_option
+@click.pass_context
+def finish_install(context: click.Context, no_desktop: bool) -> None:
+    from ghostlight.cli.check import check
+    from ghostlight.desktop.launch import ensure_daemon
+    from ghostlight.service.instance import stop_daemon
+
+    stop_daemon()
+    _set_up(no_desktop, engine=None)
+    ensure_daemon().close()
+    click.echo("Ghostlight is running. Here is its check of an example:\n")
+    context.invoke(check, example=True)
+    if not no_desktop:
+        _explain_extensions()
+    _place_command()
+
+
+def _set_up(no_desktop: bool, engine: str | None) -> None:
+    from ghostlight import settings
+    from ghostlight.cli.progress import fetch_model
+    from ghostlight.desktop import setting_up
+    from ghostlight.desktop.installer.lock import one_at_a_time
+    from ghostlight.desktop.placement import Account
+    from ghostlight.packs import find_pack
+    from ghostlight.surrogate.install import install
+
+    with one_at_a_time(setting_up.lock_file()):
+        setting_up.choose_engine(engine, _warn)
+        pack = find_pack(settings.load(_warn).pack)
+        fetch_model(pack)
+        # A model that is there but damaged is fetched again.
+        install(pack.surrogate)
+        click.echo(f"The model of the pack {pack.name} is ready.")
+        setting_up.build_extensions()
+        if not no_desktop:
+            setting_up.join_desktop(Account.current())
+            click.echo("Browsers can now find Ghostlight.")
+        setting_up.refresh_daemon()
+
+
+def _warn(warning: str) -> None:
+    click.echo(f"Warning: {warning}", err=True)
+
+
+def _explain_extensions() -> None:
+    from ghostlight.desktop.extension_build import folder
+    from ghostlight.desktop.setting_up import thunderbird_archives
+
+    click.secho("\nTo add the extension", bold=True)
+    click.echo(
+        f"""\
+Chrome, Chromium, Edge or Brave: open chrome://extensions, switch on Developer mode,
+  choose "Load unpacked" and pick {folder("chromium")}
+Firefox, until it next closes (docs/extension.md tells how to keep it): open about:debugging,
+  choose "This Firefox", then "Load Temporary Add-on", and pick {folder("firefox") / "manifest.json"}
+Thunderbird: open "Add-ons and Themes", choose "Install Add-on From File" under the cog,
+  and pick {thunderbird_archives()[0]}"""
+    )
+
+
+def _place_command() -> None:
+    import shutil
+    from pathlib import Path
+
+    from ghostlight.desktop.placement import Account
+    from ghostlight.desktop.scripts import command_script
+    from ghostlight.paths import HOME_VARIABLE
+
+    script = command_script(Account.current())
+    if script.path.exists() and HOME_VARIABLE.encode() not in script.path.read_bytes():
+        _warn(f"{script.path} belongs to another installation of Ghostlight, and stays as it is")
+        return
+    script.place()
+    found = shutil.which("ghostlight")
+    if found and Path(found).samefile(script.path):
+        click.echo("\nGhostlight is installed. `ghostlight --help` lists its commands.")
+    else:
+        click.echo(f"\nGhostlight is installed. Its command is {script.path}")
+        click.echo(
+            f'To call it as `ghostlight`, put its folder first on PATH: export PATH="{script.path.parent}:$PATH"'
+        )
