@@ -1,13 +1,12 @@
 """Fixtures for every test. The real home is out of reach, but for its cache folder."""
 
-import os
-import subprocess
 from functools import partial
 
 import platformdirs
 import pytest
 
 from ghostlight import paths
+from tests.browser.harness import virtual_display
 from tests.harness import DaemonProcess, link_surrogates, run_cli
 
 MODEL_CACHE = platformdirs.user_cache_path("ghostlight-tests", appauthor=False)
@@ -98,12 +97,5 @@ def cli(empty_home):
 @pytest.fixture(scope="session")
 def display():
     """The DISPLAY value of a private X server."""
-    reader, writer = os.pipe()
-    command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, pass_fds=[writer], stderr=subprocess.DEVNULL) as server:
-        os.close(writer)
-        with os.fdopen(reader) as announcement:
-            number = announcement.readline().strip()
-        assert number, "Xvfb did not start"
-        yield f":{number}"
-        server.terminate()
+    with virtual_display() as name:
+        yield name

@@ -3,17 +3,22 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Iterable
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import msgspec
 
-from ghostlight import paths
+from ghostlight import packs, paths
 from ghostlight.service.client import Client, connect_with
 from ghostlight.service.pairing import Pairing
 from ghostlight.service.protocol import Status
+from ghostlight.text.document import Block, Document
+from tests.samples import HUMAN
 
 # Every wait ends as soon as its condition holds, so this only bounds a failure.
 PATIENCE = 120 * float(os.environ.get("GHOSTLIGHT_TEST_PATIENCE", "1"))
@@ -49,6 +54,21 @@ def link_surrogates(files: Iterable[Path], home: Path) -> Path:
     for file in files:
         (folder / file.name).symlink_to(file)
     return home
+
+
+@contextmanager
+def temporary_home() -> Iterator[Path]:
+    """For benchmarks: a home with default settings, which borrows the surrogate of the real one."""
+    from ghostlight.surrogate.install import install
+
+    with tempfile.TemporaryDirectory() as folder:
+        yield link_surrogates(install(packs.find_pack(packs.DEFAULT_PACK).surrogate), Path(folder) / "home")
+
+
+def fresh_document(paragraphs: int) -> Document:
+    """Human paragraphs that no cache has seen."""
+    texts = (f"Note {uuid.uuid4().hex[:8]}. {HUMAN[number % len(HUMAN)]}" for number in range(paragraphs))
+    return Document([Block(str(number), text) for number, text in enumerate(texts)])
 
 
 class DaemonProcess:

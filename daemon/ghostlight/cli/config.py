@@ -1,3 +1,5 @@
+from typing import get_args
+
 import click
 
 from ghostlight.errors import GhostlightError
@@ -35,10 +37,13 @@ def config(name: str | None, value: str | None) -> None:
 def _set(name: str, value: str) -> None:
     from ghostlight import packs, settings
     from ghostlight.service.client import control
+    from ghostlight.verdict.results import Sensitivity
 
     chosen = getattr(settings.Settings(), name) if value == "default" else value
     if name == "pack":
         packs.find_pack(chosen)
+    if name == "sensitivity" and chosen not in get_args(Sensitivity):
+        raise GhostlightError(f"the sensitivity is one of {', '.join(get_args(Sensitivity))}")
     settings.update(**{name: chosen})
     if control("reload") and name == "port":
         click.echo("The daemon keeps its present port until it next starts.", err=True)

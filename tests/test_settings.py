@@ -1,0 +1,46 @@
+import json
+
+import pytest
+
+from ghostlight import settings
+from ghostlight.errors import GhostlightError
+
+DAMAGED = [b"", b'{"port": 12', b"\xff\xfe{", b"[]", b'{"format": 2}', b'{"prot": 20000}', b'{"port": 80}']
+
+
+def test_only_the_format_and_changed_values_are_stored():
+    assert settings.read() == settings.Settings()
+    settings.update(sensitivity="cautious")
+    settings.update(port=23456)
+    assert json.loads(settings.file().read_text()) == {"format": 1, "port": 23456, "sensitivity": "cautious"}
+
+
+@pytest.mark.parametrize("content", DAMAGED)
+def test_a_damaged_file_is_named_and_never_overwritten(empty_home, content):
+    empty_home.mkdir()
+    settings.file().write_bytes(content)
+    warnings = []
+    assert settings.load(warnings.append) == settings.Settings()
+    assert str(settings.file()) in warnings[0]
+    with pytest.raises(GhostlightError, match=r"settings\.json"):
+        settings.update(port=23456)
+    assert settings.file().read_bytes() == content
+
+
+def test_config_sets_shows_and_undoes(cli):
+    assert cli("config", "port", "23456").returncode == 0
+    assert "port = 23456" in cli("config").stdout.splitlines()
+    assert cli("config", "port", "default").returncode == 0
+    assert cli("config", "port").stdout == "default\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "remedy"),
+    [("port", "80", "1024"), ("sensitivity", "high", "cautious"), ("pack", "nothing", "nothing"), ("x", "1", "port")],
+)
+def test_config_refuses_a_bad_value_in_one_line(cli, name, value, remedy):
+    result = cli("config", name, value)
+    assert result.returncode == 1
+    [line] = result.stderr.splitlines()
+    assert remedy in line
+    assert not settings.file().exists()
