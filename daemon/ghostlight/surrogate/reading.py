@@ -52,6 +52,8 @@ class Device:
     """How many jobs run at once."""
     batch: int
     """How many passages a job should hold."""
+    layer_count: int = 0
+    """Known once the model is loaded."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from typing import BinaryIO
 
 from ghostlight.errors import EngineError, GhostlightError
@@ -46,6 +47,7 @@ class Worker:
         # Said before loading, so that a crash while loading is put down to the right device.
         self.answer(None, self._device)
         self._model = Model(launch.path, launch.use_gpu)
+        self.answer(None, replace(self._device, layer_count=self._model.layer_count))
         pools = {
             "urgent": ThreadPoolExecutor(1),
             "normal": ThreadPoolExecutor(lanes),

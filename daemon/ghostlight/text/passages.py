@@ -81,7 +81,7 @@ def _group(paragraphs: list[Passage], joined_words: int, absorb: bool) -> list[l
     prose = [place for place, paragraph in enumerate(paragraphs) if not paragraph.reason]
     groups: list[list[int]] = []
     for is_short, run in itertools.groupby(prose, lambda place: absorb or not paragraphs[place].stands_alone):
-        groups += _join_short(paragraphs, list(run), joined_words) if is_short else [[place] for place in run]
+        groups += _join_run(paragraphs, list(run), joined_words if is_short else 0)
 
     def declined(first: int, end: int) -> list[list[Passage]]:
         return [list(run) for _, run in itertools.groupby(paragraphs[first:end], lambda paragraph: paragraph.reason)]
@@ -94,7 +94,7 @@ def _group(paragraphs: list[Passage], joined_words: int, absorb: bool) -> list[l
     return result + declined(covered, len(paragraphs))
 
 
-def _join_short(paragraphs: list[Passage], run: list[int], joined_words: int) -> list[list[int]]:
+def _join_run(paragraphs: list[Passage], run: list[int], joined_words: int) -> list[list[int]]:
     groups: list[list[int]] = []
     words = joined_words
     for place in run:

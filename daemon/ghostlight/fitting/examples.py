@@ -1,0 +1,87 @@
+"""The passages that a pack learns from, with weights that balance sources, genres and labels."""
+
+import hashlib
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghostlight.fitting.corpus import Row
+from ghostlight.text.passages import split_passages
+
+Numbers = NDArray[np.float64]
+
+FOLDS = 4
+MOST_OVERLAP_OF_A_REWRITE = 0.15
+"""A polished text that keeps less of its original than this is the model's own wording."""
+
+_PLACEHOLDER = re.compile(r"\[[A-Za-z][^\]]{2,40}\]")
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    words: int
+    generated: bool
+    row: Row
+
+
+def examples_of(rows: Iterable[Row]) -> list[Example]:
+    """Passages as the product would cut them, each text once. Those with a [placeholder] give the label away."""
+    examples: dict[str, Example] = {}
+    for row in rows:
+        is_rewrite = row.label == "polished" and row.overlap is not None and row.overlap < MOST_OVERLAP_OF_A_REWRITE
+        if row.label in ("human", "llm") or is_rewrite:
+            for passage in split_passages(row.document()):
+                original = row.text[passage.ranges[0].start : passage.ranges[-1].end]
+                if not passage.reason and not _PLACEHOLDER.search(original):
+                    examples.setdefault(passage.text, Example(passage.text, passage.words, row.label != "human", row))
+    return list(examples.values())
+
+
+def balanced_weights(examples: Sequence[Example]) -> Numbers:
+    """A source counts by the root of its size. Each genre's two labels are then drawn most of the way level."""
+    sizes = Counter((example.row.source, example.generated) for example in examples)
+    weights = np.array([sizes[example.row.source, example.generated] ** -0.5 for example in examples])
+    generated = np.array([example.generated for example in examples])
+    genres = np.array([str(example.row.domain) for example in examples])
+    for genre in np.unique(genres):
+        sides = [(genres == genre) & (generated == label) for label in (False, True)]
+        if all(side.any() for side in sides):
+            factor = np.clip((weights[sides[0]].sum() / weights[sides[1]].sum()) ** 0.35, 0.5, 2)
+            weights[sides[0]] /= factor
+            weights[sides[1]] *= factor
+    for side in (generated, ~generated):
+        weights[side] *= len(examples) / 2 / weights[side].sum()
+    return weights
+
+
+def source_folds(examples: Sequence[Example]) -> NDArray[np.int64]:
+    """Whole sources, dealt out so that each fold has human, generated and mixed ones. Too few are divided by group."""
+    labels: dict[str, set[bool]] = {}
+    for example in examples:
+        labels.setdefault(example.row.source, set()).add(example.generated)
+    order = sorted(labels, key=lambda source: (sorted(labels[source]), source))
+    if min(sum(label in found for found in labels.values()) for label in (False, True)) < FOLDS:
+        return np.array([zlib.crc32(str(example.row.group).encode()) % FOLDS for example in examples])
+    fold = {source: place % FOLDS for place, source in enumerate(order)}
+    return np.array([fold[example.row.source] for example in examples])
+
+
+def mining_chances(examples: Sequence[Example], weights: Numbers, first_scores: Numbers) -> Numbers:
+    """How much each example deserves a model pass. Those that mislead the first stage deserve it most."""
+    generated = np.array([example.generated for example in examples])
+    human_scores = np.sort(first_scores[~generated])
+    human_share_above = 1 - np.searchsorted(human_scores, first_scores) / len(human_scores)
+    hard = np.where(generated, human_share_above > 0.03, human_share_above < 0.3)
+    return weights * np.where(hard, np.where(generated, 1.6, 3), 0.7)
+
+
+def lots(examples: Sequence[Example], seed: int) -> Numbers:
+    """A number in (0, 1) for each text. It does not depend on the other texts, so stored readings stay useful."""
+    digests = (hashlib.sha256(f"{seed} {example.text}".encode()).digest() for example in examples)
+    return np.array([(int.from_bytes(digest[:6]) + 0.5) / 2**48 for digest in digests])

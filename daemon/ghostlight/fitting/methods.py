@@ -1,0 +1,55 @@
+"""Fitting the three papers' methods."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+
+from ghostlight.detectors import ied, repreguard
+from ghostlight.detectors.ied import EntropyDetector
+from ghostlight.detectors.threshold import best_threshold
+from ghostlight.surrogate.reading import Floats, WholePass
+from ghostlight.verdict.results import MethodRange, Scores
+
+
+def fit_directions(generated: Sequence[WholePass], human: Sequence[WholePass]) -> Floats:
+    """From the last tenth of each text, as RepreGuard's authors do. The two sequences pair up in order."""
+    return repreguard.directions(*(np.array([whole.tail_means for whole in side]) for side in (generated, human)))
+
+
+def fit_entropy_detectors(
+    texts: Sequence[str], generated: NDArray[np.bool_], seed: int
+) -> tuple[EntropyDetector, EntropyDetector]:
+    """IED and IEGD. Only their heads see the labels."""
+    words = [ied.word_keys(text) for text in texts]
+    keys, columns = np.unique(np.concatenate(words), return_inverse=True)
+    rows = np.repeat(np.arange(len(texts)), [len(one) for one in words])
+    counts = csr_matrix((np.ones(len(rows)), (rows, columns)))
+    backbone = ied.draw_backbone(seed)
+
+    def with_head(table: Floats) -> EntropyDetector:
+        headless = EntropyDetector(keys, table, backbone, np.zeros(0, np.float32))
+        hidden = np.array([headless.hidden(text) for text in texts])
+        head = LogisticRegression(C=3, max_iter=300, class_weight="balanced").fit(hidden, generated)
+        return EntropyDetector(keys, table, backbone, np.append(head.coef_, head.intercept_).astype(np.float32))
+
+    return with_head(ied.entropy_table(counts)), with_head(ied.gain_table(counts))
+
+
+def method_ranges(generated: Sequence[Scores], human: Sequence[Scores]) -> dict[str, MethodRange]:
+    ranges = {}
+    for name in Scores.__struct_fields__:
+        machine, person = ([getattr(scores, name) for scores in side] for side in (generated, human))
+        if name == "spot":
+            threshold = best_threshold(person, machine)
+        else:
+            threshold = best_threshold(machine, person) if name == "repreguard" else 0.5
+        ranges[name] = MethodRange(_percentiles(person), _percentiles(machine), threshold)
+    return ranges
+
+
+def _percentiles(values: list[float]) -> tuple[float, float, float]:
+    low, middle, high = np.percentile(values, [10, 50, 90]).tolist()
+    return low, middle, high

@@ -1,0 +1,67 @@
+"""Three disjoint parts of a corpus: fit, calibration and test. Sources and groups are never divided."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from ghostlight.errors import InputError
+from ghostlight.fitting.corpus import Row
+
+
+class Split(msgspec.Struct, forbid_unknown_fields=True):
+    """Every source that is not named here is fitted on."""
+
+    calibration: list[str]
+    test: list[str] = []
+    unused: list[str] = []
+    test_generators: list[str] = []
+    """Generators whose name starts with one of these stay out of the fit, in every source."""
+    unfit_groups: list[str] = []
+    """Groups that start with one of these stay out of the fit and the calibration."""
+
+    def holds_out(self, generator: str | None) -> bool:
+        return (generator or "").startswith(tuple(self.test_generators))
+
+
+class Parts(NamedTuple):
+    fit: list[Row]
+    calibration: list[Row]
+    test: list[Row]
+
+
+def read_split(path: Path) -> Split:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Split)
+    except (OSError, msgspec.MsgspecError) as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def draw_split(rows: Sequence[Row], seed: int) -> Split:
+    """A quarter of the human sources calibrate. A fifth of each label's sources test, where there are enough."""
+    shuffle = random.Random(seed).sample
+    generated = {row.source for row in rows if row.label == "llm"}
+    human = sorted({row.source for row in rows if row.label == "human"})
+    if len(human) < 2:
+        raise InputError("fitting needs human text from at least two sources, so that one can calibrate")
+    # A source with both labels is worth more to the fit.
+    human = sorted(shuffle(human, len(human)), key=lambda source: source in generated)
+    calibrating = max(1, len(human) // 4)
+    only_generated = sorted(generated.difference(human))
+    test = human[calibrating : calibrating + len(human) // 5] + shuffle(only_generated, len(only_generated) // 5)
+    return Split(calibration=human[:calibrating], test=test)
+
+
+def divide(rows: Sequence[Row], split: Split) -> Parts:
+    """A group that sources of two parts share stays in the earlier part, and its other rows are dropped."""
+    held_out = {*split.calibration, *split.test, *split.unused}
+    usable = [row for row in rows if not str(row.group).startswith(tuple(split.unfit_groups))]
+    fit = [row for row in usable if row.source not in held_out and not split.holds_out(row.generator)]
+    taken = {row.group for row in fit}
+    calibration = [
+        row for row in usable if row.source in split.calibration and row.label == "human" and row.group not in taken
+    ]
+    taken |= {row.group for row in calibration}
+    return Parts(fit, calibration, [row for row in rows if row.source in split.test and row.group not in taken])

@@ -1,0 +1,113 @@
+"""A check of selected text. It is judged alone, and is also marked if the passage that it lies in is."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from ghostlight.pipeline.check import Need
+from ghostlight.pipeline.document_check import DocumentCheck
+from ghostlight.pipeline.findings import Finding
+from ghostlight.text.document import Document, Range
+from ghostlight.text.passages import Passage, split_passages
+from ghostlight.verdict import context
+from ghostlight.verdict.results import PassageResult, Sensitivity
+from ghostlight.verdict.scorer import Scorer
+
+CONTEXT_REACH = 3 * context.LONGEST_RUN
+
+
+class SelectionCheck:
+    """The surroundings are read only while they could still change the answer."""
+
+    def __init__(self, document: Document, selection: list[Range], sensitivity: Sensitivity, scorer: Scorer) -> None:
+        self._sensitivity = sensitivity
+        selected = split_passages(document, selection)
+        self._around = DocumentCheck(split_passages(document), document.kind, "score", sensitivity, scorer)
+        if all(passage.reason == "too_short" for passage in selected):
+            # A short paragraph can carry a mark, so it has to answer when it is selected whole.
+            selected = _wholly_inside(self._around.judged, selection) or selected
+        selected = selected or [Passage(selection, "", 0, "too_short")]
+        self._own = DocumentCheck(selected, document.kind, "words", sensitivity, scorer)
+        self._own.start()
+        self._overlapped = _overlapping_places(self._around.judged, selected)
+        self._places = {place for places in self._overlapped for place in places}
+        if self._places:
+            end = min(len(self._around.judged), max(self._places) + CONTEXT_REACH + 1)
+            self._around.start(range(max(0, min(self._places) - CONTEXT_REACH), end), forced=self._places)
+        self.total = len(selected)
+        self.done = self._own.done
+        self._reported: dict[int, PassageResult] = {}
+
+    @property
+    def remaining(self) -> int:
+        return self._own.remaining
+
+    @property
+    def visible_pending(self) -> bool:
+        return not self.done
+
+    def show(self, block_ids: Collection[str]) -> None:
+        """A selection is read first whatever is in view."""
+
+    def take_need(self) -> Need | None:
+        if self.done:
+            return None
+        return self._around.take_need() if self._own.done else self._own.take_need()
+
+    def meet(self, need: Need, finding: Finding | None) -> None:
+        (self._own if need.depth == "words" else self._around).meet(need, finding)
+        self.done = self._own.done and (self._around.done or self._is_settled())
+
+    def updates(self) -> list[PassageResult]:
+        changed = (
+            [result for result in self.results() if self._reported.get(result.index) != result] if self.done else []
+        )
+        self._reported.update((result.index, result) for result in changed)
+        return changed
+
+    def results(self) -> list[PassageResult]:
+        likely, certain = self._around.marks()
+        marked = certain if self._sensitivity == "cautious" else likely
+        return [
+            replace(
+                result,
+                verdict="likely_ai",
+                marked=result.marked or bool(marked[places].any()),
+                by_context=result.by_context or result.verdict != "likely_ai",
+            )
+            if likely[places].any()
+            else result
+            for result, places in zip(self._own.results(), self._overlapped, strict=True)
+        ]
+
+    def _is_settled(self) -> bool:
+        row = int(self._sensitivity == "cautious")
+        least, most = (self._around.marks(unread)[row] for unread in (context.FLOOR, context.CEILING))
+        own = zip(self._own.results(), self._overlapped, strict=True)
+        return all(
+            (result.marked and result.verdict == "likely_ai") or least[places].any() == most[places].any()
+            for result, places in own
+        )
+
+
+def _overlapping_places(judged: Sequence[Passage], selected: Sequence[Passage]) -> list[list[int]]:
+    by_block: dict[str, list[tuple[Range, int]]] = {}
+    for place, passage in enumerate(judged):
+        for part in passage.ranges:
+            by_block.setdefault(part.block, []).append((part, place))
+    return [
+        [
+            place
+            for own in ([] if passage.reason else passage.ranges)
+            for part, place in by_block.get(own.block, [])
+            if part.start < own.end and own.start < part.end
+        ]
+        for passage in selected
+    ]
+
+
+def _wholly_inside(judged: Sequence[Passage], selection: Sequence[Range]) -> list[Passage]:
+    def is_selected(part: Range) -> bool:
+        return any(own.block == part.block and own.start <= part.start and part.end <= own.end for own in selection)
+
+    return [passage for passage in judged if all(map(is_selected, passage.ranges))]

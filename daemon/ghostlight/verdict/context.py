@@ -1,0 +1,60 @@
+"""How the passages of a document lend each other evidence.
+
+A passage is marked when it lies in a run that human documents of this size hardly ever have, and is itself more
+likely generated than not, given its neighbours. Both tests only rise when any passage's evidence rises. So a passage
+that has not been read counts as FLOOR, and reading more can add marks but never takes one away.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+FLOOR, CEILING = -3.0, 12.0
+LONGEST_RUN = 8
+RUN_DISCOUNT = 0.5
+"""A run's sum is divided by its length to this power: one writer's paragraphs are not independent."""
+NEIGHBOUR_WEIGHTS = 0.7 ** np.arange(6)
+LOCAL_CUT = 1.0
+SUSPECT = 1.0
+"""A scan also reads the neighbours of a passage that scores this high."""
+SUSPECT_REACH = 2
+
+
+def run_strength(scores: Numbers) -> Numbers:
+    """For each passage, the strongest run that contains it."""
+    sums = np.concatenate([[0], np.cumsum(scores.clip(FLOOR, CEILING))])
+    strongest = np.full(len(scores), -np.inf)
+    for length in range(1, min(LONGEST_RUN, len(scores)) + 1):
+        runs = (sums[length:] - sums[:-length]) / length**RUN_DISCOUNT
+        for offset in range(length):
+            members = strongest[offset : offset + len(runs)]
+            np.maximum(members, runs, out=members)
+    return strongest
+
+
+def local_odds(scores: Numbers) -> Numbers:
+    """Each passage's log odds, with the share of suspect neighbours as the prior."""
+    kernel = np.concatenate([NEIGHBOUR_WEIGHTS[::-1], [0], NEIGHBOUR_WEIGHTS])
+    suspicion = 1 / (1 + np.exp(-scores.clip(FLOOR, CEILING)))
+
+    def around(values: Numbers) -> Numbers:
+        return np.convolve(values, kernel)[len(NEIGHBOUR_WEIGHTS) : -len(NEIGHBOUR_WEIGHTS)] + 0.25
+
+    return np.asarray(scores.clip(FLOOR, CEILING) + np.log(around(suspicion) / around(1 - suspicion)))
+
+
+def candidate_strength(scores: Numbers, stands_alone: Flags) -> Numbers:
+    """The highest cut at which each passage that stands alone is marked."""
+    return np.where(stands_alone & (local_odds(scores) > LOCAL_CUT), run_strength(scores), -np.inf)
+
+
+def find_marks(scores: Numbers, stands_alone: Flags, cut: float) -> Flags:
+    """A short passage is marked only where the full ones on both sides of it are."""
+    marks = candidate_strength(scores, stands_alone) > cut
+    full, short = np.flatnonzero(stands_alone), np.flatnonzero(~stands_alone)
+    following = np.searchsorted(full, short)
+    before, after = full[(following - 1).clip(min=0)], full[following.clip(max=len(full) - 1)]
+    marks[short] = marks[before] & marks[after] & (local_odds(scores)[short] > LOCAL_CUT)
+    return marks
