@@ -12,7 +12,9 @@ const TICK_MS = 1000;
 /** Unanswered heartbeats after which the daemon is shown as offline, and after which its socket is given up. */
 const SILENT_TICKS = 3;
 const DEAD_TICKS = 30;
-const MOST_TICKS_BETWEEN_TRIES = 15;
+/** Each try starts the native host, so they come ever more rarely while the daemon stays away. */
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 15_000;
 
 class Connection {
   /** @type {Link} */
@@ -29,9 +31,10 @@ class Connection {
   #nextId = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
-  /** Since the daemon's last message or, while offline, since the last try. */
+  /** Since the daemon's last message. */
   #ticks = 0;
   #failedTries = 0;
+  #nextTry = 0;
 
   /**
    * @param {CheckRequest | CheckMailRequest} request
@@ -39,7 +42,7 @@ class Connection {
    * @returns {Promise<{ verdict: Verdict, passages: PassageResult[] }>}
    */
   async check(request, { signal, onPassages, onStart } = {}) {
-    await this.open();
+    await (request.priority === "interactive" ? this.open() : this.#openWhenDue());
     signal?.throwIfAborted();
     if (this.link.state === "offline") throw new CheckError("offline", this.link.detail ?? "");
     const id = String(this.#nextId++);
@@ -90,7 +93,7 @@ class Connection {
     this.#watchers++;
     onAbort(signal, () => this.#watchers--);
     listener(this.link);
-    this.open();
+    this.#openWhenDue();
     this.#keepUp();
   }
 
@@ -106,6 +109,10 @@ class Connection {
     await this.#opening;
   }
 
+  async #openWhenDue() {
+    if (this.#opening || performance.now() >= this.#nextTry) await this.open();
+  }
+
   /** Connect anew. With `start`, a daemon that the user quit is started again. */
   async reopen(start = false) {
     while (this.#opening) await this.#opening;
@@ -119,7 +126,7 @@ class Connection {
     try {
       const { socket, status } = await findDaemon(start);
       this.#socket = socket;
-      this.#failedTries = 0;
+      this.#failedTries = this.#nextTry = 0;
       socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
       socket.onclose = ({ code }) => {
         if (code === 1009) this.#failChecks("too_large", "This is more text than Ghostlight checks at once.");
@@ -127,7 +134,7 @@ class Connection {
       };
       this.#receive(status);
     } catch (error) {
-      this.#failedTries++;
+      this.#nextTry = performance.now() + Math.min(FIRST_RETRY_MS * 2 ** this.#failedTries++, LONGEST_RETRY_MS);
       const { message } = /** @type {Error} */ (error);
       this.#drop({ state: "offline", detail: message, startable: error instanceof HostRefusal });
     } finally {
@@ -161,7 +168,6 @@ class Connection {
       this.#socket.close();
       this.#socket = null;
     }
-    this.#ticks = 0;
     this.#announce(link);
     this.#failChecks("offline", "Ghostlight stopped before it had answered. Try again.");
   }
@@ -184,11 +190,8 @@ class Connection {
   }
 
   #tick() {
+    if (!this.#socket) return this.#openWhenDue();
     this.#ticks++;
-    if (!this.#socket) {
-      if (this.#ticks >= Math.min(2 ** this.#failedTries / 2, MOST_TICKS_BETWEEN_TRIES)) this.open();
-      return;
-    }
     if (this.#ticks > SILENT_TICKS) this.#announce({ state: "offline", detail: "Ghostlight is not answering." });
     if (this.#ticks > DEAD_TICKS) this.#drop(this.link);
     this.#send({ type: "get_status" });

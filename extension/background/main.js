@@ -1,8 +1,8 @@
 /** The background of the Chromium and Firefox extensions. */
 
 import { api } from "../shared/api.js";
-import { openNextMark } from "../shared/tab-summary.js";
 import { keepBadge } from "./badge.js";
+import { serveCommands } from "./commands.js";
 import { serveClients } from "./relay.js";
 import { checkSelection } from "./selection.js";
 
@@ -12,6 +12,7 @@ async function addMenuItem() {
 }
 
 serveClients();
+serveCommands();
 keepBadge();
 
 api.runtime.onStartup.addListener(addMenuItem);
@@ -21,8 +22,3 @@ api.runtime.onInstalled.addListener(({ reason }) => {
 });
 
 api.contextMenus.onClicked.addListener((click, tab) => checkSelection(tab, click.frameId, click.selectionText));
-
-api.commands.onCommand.addListener((command, tab) => {
-  if (command === "check-selection") checkSelection(tab);
-  if (command === "next-mark" && tab?.id !== undefined) openNextMark(tab.id);
-});

@@ -3,11 +3,9 @@
 /** @import { BackgroundMessage, CheckCommand, CheckEvent } from "../shared/messages.js" */
 /** @import { Block, CheckRequest, PassageResult } from "../shared/protocol.js" */
 import { api } from "../shared/api.js";
+import { settings } from "../shared/settings.js";
 import { daemon } from "./connection.js";
 import { openCheckWindow, takeRequest } from "./selection.js";
-
-/** Results go in parts, since taking in thousands at once would stall the page. */
-const PART_PASSAGES = 250;
 
 /**
  * @param {chrome.runtime.Port} port
@@ -19,17 +17,12 @@ function serveCheck(port, signal) {
   /** @type {((visible: string[]) => void) | undefined} */
   let show;
   const post = (/** @type {CheckEvent} */ event) => signal.aborted || port.postMessage(event);
-
-  /** @param {PassageResult[]} passages */
-  function onPassages(passages) {
-    for (let start = 0; start < passages.length; start += PART_PASSAGES) {
-      post({ type: "passages", passages: passages.slice(start, start + PART_PASSAGES) });
-    }
-  }
+  const onPassages = (/** @type {PassageResult[]} */ passages) => post({ type: "passages", passages });
 
   /** @param {CheckRequest} request */
   async function run(request) {
     request.document.blocks = parts.flat();
+    request.options.sensitivity ??= (await settings.read()).sensitivity;
     try {
       await daemon.check(request, { signal, onPassages, onStart: (given) => (show = given) });
       post({ type: "done", methods: daemon.link.status?.methods ?? {} });
@@ -62,6 +55,7 @@ export function serveClients() {
     if (message.type === "get-site") respond(URL.parse(sender.tab?.url ?? "")?.host ?? "");
     if (message.type === "take-request") respond(takeRequest(message.ticket));
     if (message.type === "open-window") openCheckWindow(message.request);
+    if (message.type === "connect") daemon.open();
     if (message.type === "start-daemon") daemon.reopen(true);
   });
 }

@@ -9,7 +9,6 @@ import { onAbort } from "../shared/signals.js";
 import { createCard } from "../ui/card.js";
 
 const GAP = 12;
-/** A smaller frame has no room for the card. */
 const SMALLEST_FRAME = { width: 300, height: 280 };
 
 /**
@@ -18,13 +17,19 @@ const SMALLEST_FRAME = { width: 300, height: 280 };
  * @param {{ width: number, height: number }} card
  * @param {{ width: number, height: number }} viewport
  */
-export function placeCard(anchor, card, viewport) {
+function placeCard(anchor, card, viewport) {
   const [lastLeft, lastTop] = [viewport.width - card.width - GAP, viewport.height - card.height - GAP];
   const [right, below, above] = [anchor.right + GAP, anchor.bottom + GAP, anchor.top - card.height - GAP];
   let place = { left: right, top: anchor.top };
   if (right > lastLeft && below <= lastTop) place = { left: anchor.left, top: below };
   else if (right > lastLeft && above >= GAP) place = { left: anchor.left, top: above };
   return { left: Math.max(GAP, Math.min(place.left, lastLeft)), top: Math.max(GAP, Math.min(place.top, lastTop)) };
+}
+
+function canHoldCard() {
+  const hasRoom = innerWidth >= SMALLEST_FRAME.width && innerHeight >= SMALLEST_FRAME.height;
+  // An SVG document would not display it, and in design mode the whole document is someone's draft.
+  return hasRoom && document.documentElement instanceof HTMLElement && document.designMode !== "on";
 }
 
 export class FloatingCard {
@@ -55,9 +60,7 @@ export class FloatingCard {
   open(request, anchor, { known, onDismiss, onClose }) {
     this.close();
     if (this.#signal.aborted) return;
-    const cramped = innerWidth < SMALLEST_FRAME.width || innerHeight < SMALLEST_FRAME.height;
-    // In design mode the whole document is someone's draft.
-    if (cramped || document.designMode === "on") {
+    if (!canHoldCard()) {
       tellBackground({ type: "open-window", request });
       return onClose?.();
     }

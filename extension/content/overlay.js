@@ -16,8 +16,12 @@ export class Overlay {
   #surface = h("div", { class: "theme surface", lang: "en" }, this.marks, this.card);
 
   constructor() {
-    const styles = h("style", {}, themeStyles, cardStyles, overlayStyles);
-    this.host.attachShadow({ mode: "closed" }).append(styles, this.#surface);
+    // Unlike a style element, a constructed sheet is not subject to the page's content security policy.
+    const styles = new CSSStyleSheet();
+    styles.replaceSync(themeStyles + cardStyles + overlayStyles);
+    const root = this.host.attachShadow({ mode: "closed" });
+    root.adoptedStyleSheets = [styles];
+    root.append(this.#surface);
   }
 
   /** Put the overlay in the page, or back in it. */

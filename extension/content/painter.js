@@ -152,7 +152,7 @@ export class Painter {
       const { style } = lines[index] ?? drawing.lines.appendChild(h("div", { class: "line" }));
       style.transform = moveTo(box);
       style.width = `${box.right - box.left}px`;
-      style.height = `${box.bottom - box.top + 2}px`;
+      style.height = `${box.bottom - box.top + 1}px`;
     }
   }
 

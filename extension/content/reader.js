@@ -9,6 +9,7 @@ const NOT_TEXT = `script, style, noscript, template, svg, math, canvas, video, a
   button, input, select, textarea, [role=textbox], [role=searchbox], [role=combobox], [role=listbox], [role=button]`;
 const NAVIGATION = "nav, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=search]";
 const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
+const PHRASE = "span, a, b, i, em, strong, img, sup";
 const INLINE = /^(inline|contents|ruby)/;
 const KEEPS_LINES = /^(pre|break-spaces)/;
 
@@ -17,6 +18,7 @@ const KEEPS_LINES = /^(pre|break-spaces)/;
  * @typedef {object} Level
  * @property {Iterator<Node>} children
  * @property {boolean} isBlock
+ * @property {boolean} collapsed
  * @property {boolean} showsText
  * @property {boolean} keepsLines
  * @property {boolean} inLink
@@ -35,15 +37,14 @@ function* renderedChildren(element) {
 }
 
 /**
+ * Folded away, or meant for screen readers alone: squeezed into a pixel, or parked far outside the page.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-function isHidden(element, style) {
-  if (style.display === "none" || style.opacity === "0" || style.contentVisibility === "hidden") return true;
+function isCollapsed(element, style) {
   if (element === document.body || style.display === "contents" || style.display === "inline") return false;
   const clips = style.overflowY !== "visible";
   if (!clips && style.position !== "absolute") return false;
-  // Text for screen readers alone is squeezed into a pixel, or parked far outside the page.
   const box = element.getBoundingClientRect();
   return (clips && Math.min(box.width, box.height) <= 1) || box.right + scrollX < -2000;
 }
@@ -56,6 +57,19 @@ function isCode(element, style) {
   // A browser displays a plain text file as one `pre`.
   if (element.localName === "pre") return document.contentType !== "text/plain";
   return element.localName === "code" && !INLINE.test(style.display);
+}
+
+/**
+ * A drop cap, a floating picture or a tooltip has a box of its own, but its paragraph goes on after it.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function standsInParagraph(element, style) {
+  return (
+    (style.float !== "none" || style.position === "absolute") &&
+    element.matches(PHRASE) &&
+    element.textContent.length < 40
+  );
 }
 
 /**
@@ -77,7 +91,7 @@ function hintOf(element, { hints, kind }) {
 function isSkipped(element, style, { kind, skip }) {
   if (element.matches(NOT_TEXT) || (element instanceof HTMLElement && element.isContentEditable)) return true;
   if (kind === "page" && (element.matches(NAVIGATION) || isCode(element, style))) return true;
-  return Boolean(skip && element.matches(skip)) || isHidden(element, style);
+  return Boolean(skip && element.matches(skip)) || style.opacity === "0" || style.contentVisibility === "hidden";
 }
 
 /**
@@ -101,18 +115,19 @@ function* walk(scope) {
     if (element.localName === "br") return builder.addLineBreak();
     const parent = levels.at(-1);
     const hint = parent?.hint ?? hintOf(element, scope);
-    const isBlock = !INLINE.test(style.display) || hint !== parent?.hint;
-    // A drop cap, a floating picture or a tooltip does not end the paragraph that it stands in.
-    const isAside = style.float !== "none" || style.position === "absolute";
-    const endsBlock = isBlock && !(isAside && hint === parent?.hint && isSlight(element));
+    const endsBlock = hint !== parent?.hint || !(INLINE.test(style.display) || standsInParagraph(element, style));
     if (endsBlock) builder.endBlock();
     if (isSkipped(element, style, scope)) return;
     if (element.shadowRoot) shadowRoots.push(element.shadowRoot);
     builder.hint = hint;
+    // Many an app lies in a fixed box, inside a wrapper without any height.
+    const escapes = style.position === "absolute" || style.position === "fixed";
+    const collapsed = (Boolean(parent?.collapsed) && !escapes) || isCollapsed(element, style);
     levels.push({
       children: renderedChildren(element),
       isBlock: endsBlock,
-      showsText: style.visibility === "visible" && Number.parseFloat(style.fontSize) > 1,
+      collapsed,
+      showsText: !collapsed && style.visibility === "visible" && Number.parseFloat(style.fontSize) > 1,
       keepsLines: KEEPS_LINES.test(style.whiteSpace),
       inLink: Boolean(parent?.inLink) || element.localName === "a",
       hint,
@@ -141,11 +156,6 @@ function* walk(scope) {
     byFirstNode: new Map(blocks.map((block) => [block.pieces[0].node, block])),
     shadowRoots,
   };
-}
-
-/** @param {Element} element */
-function isSlight(element) {
-  return !element.firstElementChild && element.textContent.length <= 2;
 }
 
 /**

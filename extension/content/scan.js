@@ -42,7 +42,7 @@ export class Scan {
   judged = 0;
   /** @type {string | null} */
   problem = null;
-  /** Until the first answer, and again after a change that matters. */
+  /** Until the first check is done, and again after a change that matters. */
   scanning = false;
   #sensitivity;
   #onChange;
@@ -83,7 +83,7 @@ export class Scan {
     if (!this.#running) return;
     this.#running.abort();
     this.#running = this.#onScroll = null;
-    if (this.scanning) this.#sent = undefined;
+    this.#sent = undefined;
     this.scanning = false;
   }
 

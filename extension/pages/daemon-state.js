@@ -10,6 +10,7 @@ export function showDaemonState(element) {
   element.classList.add("state", "row");
   element.setAttribute("role", "status");
   const startButton = button("Start", () => tellBackground({ type: "start-daemon" }), { class: "button primary" });
+  tellBackground({ type: "connect" }); // Someone is looking, so the state must not wait for the next try.
   watchDaemon((link) => {
     const { label, advice } = describeLink(link);
     const running = [link.status?.pack, link.status?.device].filter(Boolean).join(" on ");

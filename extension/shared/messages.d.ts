@@ -66,6 +66,7 @@ export type TabMessage =
 export type BackgroundMessage =
   | { type: "marks-changed" }
   | { type: "get-site" }
+  | { type: "connect" }
   | { type: "start-daemon" }
   | { type: "open-window"; request: CheckRequest }
   | { type: "take-request"; ticket: string };

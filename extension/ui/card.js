@@ -1,7 +1,7 @@
 /** The card: runs one full check and explains its result. The same card floats over pages and sits in our own. */
 
 /** @import { Answer } from "../shared/messages.js" */
-/** @import { CheckRequest, PassageResult } from "../shared/protocol.js" */
+/** @import { CheckRequest, PassageResult, Word } from "../shared/protocol.js" */
 import { requestCheck, watchDaemon } from "../shared/client.js";
 import { button, fill, h } from "./dom.js";
 import { methodsView } from "./methods.js";
@@ -29,6 +29,11 @@ const NOTHING_JUDGED = /** @type {PassageResult} */ ({ verdict: "not_checked", r
  */
 function fold(summary, content) {
   return h("details", {}, h("summary", {}, summary), content);
+}
+
+/** @param {Word[]} words */
+function opening(words) {
+  return words.slice(0, 15).reduce((text, word) => text + word.text, "");
 }
 
 /** @param {PassageResult[]} passages */
@@ -103,16 +108,7 @@ export function createCard(request, { signal, known, onClose, onDismiss }) {
       showVerdict(passage);
       fill(
         details,
-        passages.length > 1 &&
-          words &&
-          h(
-            "p",
-            { class: "opening" },
-            words
-              .slice(0, 15)
-              .map(({ text }) => text)
-              .join(" "),
-          ),
+        passages.length > 1 && words && h("p", { class: "opening" }, opening(words)),
         scores && methodsView(scores, methods),
         words && fold("How predictable was each word?", wordsView(words)),
         scores && fold("Why can a method disagree?", h("p", {}, DISAGREEMENT)),

@@ -38,7 +38,7 @@ function band(side, range) {
 
 /** @param {number} value */
 function figure(value) {
-  return value.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+  return value.toLocaleString("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
 }
 
 /** @param {Spread} spread */

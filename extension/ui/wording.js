@@ -80,12 +80,18 @@ export function describeLink({ state, detail }) {
 }
 
 /**
- * @param {Summary} summary
+ * @param {Summary | null} summary Null where no content script runs.
  * @param {boolean} reachable Whether the daemon takes scans.
+ * @param {string} noun
  */
-export function describeSummary({ marks, judged, active, scanning, problem }, reachable) {
+export function describeSummary(summary, reachable, noun) {
+  if (!summary) {
+    const detail = "If it was open before Ghostlight was added or updated, open it again.";
+    return { headline: `This ${noun} cannot be scanned`, detail };
+  }
+  const { marks, judged, active, scanning, problem } = summary;
   if (!active) return { headline: "Not scanned", detail: "You can still right-click any selection." };
-  if (problem) return { headline: "This page could not be scanned", detail: problem };
+  if (problem) return { headline: `This ${noun} could not be scanned`, detail: problem };
   const progress = scanning && (reachable ? "Still reading." : "Waiting for Ghostlight.");
   if (marks) {
     const detail = progress || `Of ${plural(judged, "passage")} judged. A mark is evidence, not proof.`;

@@ -16,6 +16,7 @@ from typing import Any, Self
 from marionette_driver import By, Keys
 from marionette_driver.addons import Addons
 from marionette_driver.marionette import Marionette
+from PIL import Image, ImageGrab
 from playwright.sync_api import sync_playwright
 
 from ghostlight.desktop.extension_build import extension_id
@@ -33,6 +34,8 @@ class Browser(ABC):
 
     origin: str
     """The extension's."""
+    menu_place: int
+    """Of our item in the context menu, counted from the bottom."""
 
     def __init__(self, extension: Path, profile: Path, env: Mapping[str, str]) -> None:
         self.extension, self.profile, self.env = extension, profile, dict(env)
@@ -129,15 +132,32 @@ class Browser(ABC):
         """For each mark drawn (those in or near the viewport), the words that lie under it, from the top down."""
         return self.overlay(MARKED_TEXT, frame=frame) or []
 
-    def xdotool(self, *arguments: object) -> None:
+    def xdotool(self, *arguments: object) -> str:
         """Real input, which reaches the browser's own menus and shortcuts."""
-        subprocess.run(["xdotool", *map(str, arguments)], env=self.env, check=True)
+        return subprocess.check_output(["xdotool", *map(str, arguments)], env=self.env, text=True)
 
-    def screenshot_screen(self, path: Path) -> None:
-        subprocess.run(["import", "-window", "root", str(path)], env=self.env, check=True)
+    def choose_from_context_menu(self, x: int, y: int) -> None:
+        """Right-click a point of the page with the real mouse, and choose our item in the browser's own menu."""
+        left, top = self.run("""() => [
+            window.mozInnerScreenX ?? screenX + (outerWidth - innerWidth) / 2,
+            window.mozInnerScreenY ?? screenY + outerHeight - innerHeight,
+        ]""")
+        windows = self._windows()
+        self.xdotool("mousemove", round(left + x), round(top + y), "click", 3)
+        wait_until(lambda: self._windows() - windows, "the context menu")
+        self.xdotool("sleep", 0.3, "key", "--delay", 100, *["Up"] * self.menu_place, "Return")
+
+    def _windows(self) -> set[str]:
+        return set(self.xdotool("search", "--onlyvisible", "--name", "").split())
+
+    def screen(self) -> Image.Image:
+        """The whole display, with the browser's own menus and popups."""
+        return ImageGrab.grab(xdisplay=self.env["DISPLAY"])
 
 
 class Chromium(Browser):
+    menu_place = 2
+
     def _launch(self) -> None:
         playwright = self._exits.enter_context(sync_playwright())
         self.context = playwright.chromium.launch_persistent_context(
@@ -151,6 +171,7 @@ class Chromium(Browser):
                 f"--load-extension={self.extension}",
                 "--disable-background-networking",
                 "--disable-gpu",
+                "--test-type",  # No warning bar about these flags.
                 "--no-proxy-server",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
                 "--window-position=0,0",
@@ -230,6 +251,18 @@ class Chromium(Browser):
             if close:
                 tab.close()
 
+    def observers(self) -> int:
+        """How many MutationObservers the content script has in the top frame."""
+        worlds = []
+        session = self.context.new_cdp_session(self.page)
+        session.on("Runtime.executionContextCreated", lambda event: worlds.append(event["context"]))
+        session.send("Runtime.enable")
+        world = next(world["id"] for world in worlds if world["origin"] == self.origin)
+        prototype = session.send("Runtime.evaluate", {"expression": "MutationObserver.prototype", "contextId": world})
+        found = session.send("Runtime.queryObjects", {"prototypeObjectId": prototype["result"]["objectId"]})
+        session.detach()
+        return int(found["objects"]["description"].removeprefix("Array(").removesuffix(")"))
+
     def _new_tab(self) -> Any:
         tab = self.context.new_page()
         self.page.bring_to_front()
@@ -237,6 +270,8 @@ class Chromium(Browser):
 
 
 class Gecko(Browser):
+    menu_place = 1
+
     def __init__(
         self,
         extension: Path,
@@ -293,7 +328,8 @@ class Gecko(Browser):
         self.marionette.start_session()
         self._exits.callback(self.marionette.delete_session, send_request=False)
         self.marionette.timeout.script = PATIENCE
-        self.marionette.set_window_rect(x=0, y=0, width=1270, height=970)
+        with self.marionette.using_context("chrome"):
+            self.marionette.set_window_rect(x=0, y=0, width=1270, height=970)
         self.addon_id = Addons(self.marionette).install(str(self.extension), temp=True)
         hostname = self.as_browser("(id) => WebExtensionPolicy.getByID(id).mozExtensionHostname", self.addon_id)
         self.origin = f"moz-extension://{hostname}"
@@ -345,7 +381,8 @@ class Gecko(Browser):
             return all.filter((entry) => !entry.flags && /^(moz-extension|http)/.test(entry.sourceName))
                 .map((entry) => `${entry.errorMessage} at ${entry.sourceName}:${entry.lineNumber}`);
         }"""
-        return list(self.as_browser(script))
+        # Gecko itself notes every answer that arrives after its page has gone.
+        return [error for error in self.as_browser(script) if not error.startswith("Promise re")]
 
     def tabs(self) -> dict[Any, str]:
         found = {}

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
-from typing import Self
+from typing import Any, Self
 
+QUIET: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 STYLE = "body { max-width: 640px; margin: 24px 60px; font: 15px/1.45 sans-serif }"
 
 
@@ -18,11 +19,11 @@ def virtual_display() -> Iterator[str]:
     """The DISPLAY value of a private X server, with a window manager so that windows get the keyboard's focus."""
     reader, writer = os.pipe()
     command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", "1280x1000x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, pass_fds=[writer], stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(command, pass_fds=[writer], **QUIET) as server:
         os.close(writer)
         with os.fdopen(reader) as announcement:
             display = f":{announcement.readline().strip()}"
-        with subprocess.Popen(["openbox"], env=os.environ | {"DISPLAY": display}, stderr=subprocess.DEVNULL) as manager:
+        with subprocess.Popen(["openbox"], env=os.environ | {"DISPLAY": display}, **QUIET) as manager:
             try:
                 yield display
             finally:

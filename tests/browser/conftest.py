@@ -1,0 +1,23 @@
+import pytest
+
+from tests.browser.session import BROWSERS, start_session
+
+
+@pytest.fixture(scope="package", params=BROWSERS)
+def _running(request, tmp_path_factory, surrogate_files):
+    with start_session(request.param, tmp_path_factory.mktemp(request.param), surrogate_files) as running:
+        yield running
+
+
+@pytest.fixture
+def session(_running):
+    """One browser serves all tests. Each leaves it on a blank page with fresh settings, and must raise no error."""
+    yield _running
+    _running.browser.open("about:blank")
+    _running.browser.in_extension("() => chrome.storage.local.clear()")
+    assert _running.browser.errors() == []
+
+
+@pytest.fixture
+def browser(session):
+    return session.browser

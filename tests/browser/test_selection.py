@@ -1,0 +1,140 @@
+from contextlib import contextmanager
+from html import escape
+from textwrap import wrap
+
+import pytest
+
+from tests.browser.harness import html_page, paragraphs
+from tests.browser.pages import MIXED, RUN, select
+from tests.browser.session import CARD
+from tests.harness import wait_until
+from tests.samples import HUMAN
+
+GERMAN = (
+    "Der alte Gärtner ging jeden Morgen sehr früh durch den Park, um nach den jungen Bäumen zu sehen, die er im "
+    "Herbst gepflanzt hatte. Manchmal blieb er lange stehen und sprach mit den Leuten, die ihre Hunde ausführten, "
+    "über das Wetter und über die Preise auf dem Markt, die schon wieder gestiegen waren."
+)
+WORDS = "(root) => root.querySelector('.words').textContent.trim()"
+
+
+def one_page_pdf(text):
+    lines = "".join(f"({line}) ' " for line in wrap(text, 70))
+    stream = f"BT /F 14 Tf 20 TL 60 760 Td {lines}ET"
+    return f"""%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>> endobj
+4 0 obj <</Length {len(stream)}>> stream
+{stream}
+endstream endobj
+5 0 obj <</Type/Font/Subtype/Type1/BaseFont/Helvetica>> endobj
+trailer <</Root 1 0 R>>
+%%EOF"""
+
+
+@contextmanager
+def own_window(browser):
+    """Yields the card in the extension's own window."""
+    with browser.in_tab(browser.find_tab(f"{browser.origin}/pages/check.html#"), close=True):
+        yield wait_until(lambda: browser.run(f"() => ({CARD})(document)"), "the window's card")
+
+
+def test_the_real_context_menu_checks_a_selection(session, browser):
+    session.scan(MIXED)
+    select(browser, "p")
+    browser.choose_from_context_menu(200, 35)
+    card = session.card()
+    assert card["verdict"] == "no_sign"
+    assert all(name in card["text"] for name in ("SPOT", "RepreGuard", "IED", "No sign"))
+    assert "This is wrong" not in card["text"]
+
+
+def test_a_selection_in_the_pdf_viewer_opens_in_our_own_window(session, browser):
+    browser.open(session.pages.add(one_page_pdf(RUN[0]), {"Content-Type": "application/pdf"}))
+
+    def text_is_selected():
+        """No script reaches the viewer, so this goes by the selection's blue."""
+        browser.xdotool("mousemove", 700, 700, "click", 1, "key", "ctrl+a", "sleep", 0.2)
+        colours = browser.screen().crop((600, 250, 800, 330)).getcolors(16_000)
+        return any(count > 2000 and blue > red + 30 for count, (red, _, blue) in colours)
+
+    wait_until(text_is_selected, "the PDF's text to be selected")
+    browser.choose_from_context_menu(700, 190)
+    with own_window(browser) as card:
+        assert "SPOT" in card["text"]
+        assert browser.run(f"() => ({WORDS})(document)") == RUN[0]
+
+
+def test_the_shortcut_checks_the_selection_of_the_frame_with_the_focus(session, browser):
+    session.scan(f'<iframe width="900" height="650" src="{session.pages.add(html_page(MIXED))}"></iframe><p>Outside')
+    select(browser, "p")
+    browser.click(70, 30)
+    browser.run("() => frames[0].getSelection().selectAllChildren(frames[0].document.querySelectorAll('p')[1])")
+    browser.xdotool("key", "alt+shift+g")
+    assert session.card(frame=0)["verdict"] == "likely_ai"
+    assert browser.overlay(CARD) is None
+
+
+def test_a_frame_too_small_for_the_card_uses_our_own_window(session, browser):
+    session.scan(f'<iframe height="100" srcdoc="{escape(paragraphs(HUMAN[0]))}"></iframe>')
+    browser.click(100, 60)
+    browser.run("() => frames[0].getSelection().selectAllChildren(frames[0].document.body)")
+    browser.xdotool("key", "alt+shift+g")
+    with own_window(browser) as card:
+        assert card["verdict"] == "no_sign"
+
+
+def test_a_selection_across_paragraphs_shows_each_passage(session, browser):
+    session.scan(MIXED)
+    select(browser, "p", "p:nth-of-type(3)")
+    session.check_selection()
+    card = session.card()
+    assert card["verdict"] == "likely_ai"
+    assert "Passage 2 of 3 (2 suspect)" in card["text"]
+    session.click_in_overlay("[aria-label='Previous passage']")
+    assert session.card()["verdict"] == "no_sign"
+
+
+def test_part_of_a_marked_paragraph_goes_with_its_context_and_keeps_the_verdict(session, browser):
+    session.scan(f"<p>🎉🎉 {RUN[0]}</p>{paragraphs(*RUN[1:])}")
+    start = RUN[0].index(". ") + 2
+    script = "(at) => { const node = document.querySelector('p').firstChild; getSelection().setBaseAndExtent(node, at, node, node.length); }"
+    browser.run(script, start + len("🎉🎉 ".encode("utf-16-le")) // 2)
+    with session.recording() as checks:
+        session.check_selection()
+        assert session.card()["verdict"] == "likely_ai"
+        assert len(checks()[-1]["blocks"]) == 3
+    assert browser.overlay(WORDS) == RUN[0][start:]
+
+
+def test_a_selection_inside_a_shadow_root_is_checked(session, browser):
+    session.scan(f'<div><template shadowrootmode="open">{MIXED}</template></div>')
+    browser.run("() => getSelection().selectAllChildren(document.querySelector('div').shadowRoot.children[2])")
+    session.check_selection()
+    assert session.card()["verdict"] == "likely_ai"
+    assert browser.overlay(WORDS) == RUN[1]
+
+
+@pytest.mark.parametrize("box", ["<textarea id=box>{}</textarea>", "<div id=box contenteditable>{}</div>"])
+def test_a_draft_is_checked_on_request_and_left_as_it_was(session, browser, box):
+    session.scan(box.format(RUN[0]))
+    before = browser.run("() => document.body.innerHTML")
+    browser.run("() => { const box = document.querySelector('#box'); box.focus(); document.execCommand('selectAll'); }")
+    session.check_selection()
+    session.card()
+    assert browser.overlay(WORDS) == RUN[0]
+    assert browser.run("() => document.body.innerHTML") == before
+
+
+@pytest.mark.parametrize(
+    ("text", "why"), [("Only a few words.", "too short"), (GERMAN, "English")], ids=["short", "German"]
+)
+def test_a_selection_that_cannot_be_judged_says_why(session, browser, text, why):
+    session.scan(paragraphs(text, *HUMAN[:2]))
+    select(browser, "p")
+    session.check_selection()
+    card = session.card()
+    assert card["verdict"] == "not_checked"
+    assert why in card["text"]
+    assert "SPOT" not in card["text"]
