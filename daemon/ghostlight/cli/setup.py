@@ -1,8 +1,12 @@
 """`ghostlight setup`, and the last steps of the installer."""
 
+import os
+import sys
+
 import click
 
 from ghostlight.desktop.installer.hardware import ENGINE_CHOICES
+from ghostlight.errors import GhostlightError
 
 no_desktop_option = click.option(
     "--no-desktop", is_flag=True, help="Register with no browser, and do not start at login."
@@ -35,14 +39,19 @@ def finish_install(context: click.Context, no_desktop: bool) -> None:
     from ghostlight.desktop.launch import ensure_daemon
     from ghostlight.service.instance import stop_daemon
 
+    how_to_call = _place_command()
     stop_daemon()
     _set_up(no_desktop, engine=None)
-    ensure_daemon().close()
-    click.echo("Ghostlight is running. Here is its check of an example:\n")
+    try:
+        ensure_daemon().close()
+        click.echo("Ghostlight is running.")
+    except GhostlightError as error:
+        _warn(f"{error}\n`ghostlight check` works all the same, but the extensions do not.")
+    click.echo("Here is its check of an example:\n")
     context.invoke(check, example=True)
     if not no_desktop:
         _explain_extensions()
-    _place_command()
+    click.echo(f"\nGhostlight is installed. {how_to_call}")
 
 
 def _set_up(no_desktop: bool, engine: str | None) -> None:
@@ -88,9 +97,9 @@ Thunderbird: open "Add-ons and Themes", choose "Install Add-on From File" under 
     )
 
 
-def _place_command() -> None:
+def _place_command() -> str:
+    """Returns how to call it."""
     import shutil
-    from pathlib import Path
 
     from ghostlight.desktop.placement import Account
     from ghostlight.desktop.scripts import command_script
@@ -98,14 +107,12 @@ def _place_command() -> None:
 
     script = command_script(Account.current())
     if script.path.exists() and HOME_VARIABLE.encode() not in script.path.read_bytes():
-        _warn(f"{script.path} belongs to another installation of Ghostlight, and stays as it is")
-        return
+        return f"{script.path} was not the installer's, and stays. Use {sys.executable} -m ghostlight"
     script.place()
     found = shutil.which("ghostlight")
-    if found and Path(found).samefile(script.path):
-        click.echo("\nGhostlight is installed. `ghostlight --help` lists its commands.")
-    else:
-        click.echo(f"\nGhostlight is installed. Its command is {script.path}")
-        click.echo(
-            f'To call it as `ghostlight`, put its folder first on PATH: export PATH="{script.path.parent}:$PATH"'
-        )
+    if found and script.path.samefile(found):
+        return "`ghostlight --help` lists its commands."
+    advice = (
+        f'\nTo call it as `ghostlight`, run: export PATH="{script.path.parent}:$PATH"' if os.name == "posix" else ""
+    )
+    return f"Its command is {script.path}{advice}"

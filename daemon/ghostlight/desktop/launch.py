@@ -1,25 +1,42 @@
 """Starts the daemon so that it outlives whatever asked for it: a browser, the installer or a login."""
 
 import os
+import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+from filelock import FileLock
+
 from ghostlight import paths
 from ghostlight.desktop.scripts import module_command
 from ghostlight.errors import GhostlightError
-from ghostlight.service import client
+from ghostlight.service import client, pairing
 
 START_SECONDS = 60
-# A daemon that ends at once may have lost a race with another, which then needs a moment to answer.
+# A daemon that ends at once may have lost a race with the one started at login, which then needs a moment to answer.
 RIVAL_SECONDS = 3
+
+
+def lock_file() -> Path:
+    return paths.home() / "start.lock"
 
 
 def ensure_daemon() -> client.Client:
     """A connection to the daemon, which is started if none runs."""
-    if running := client.connect():
-        return running
+    try:
+        if running := client.connect():
+            return running
+        # Several browsers may ask at once.
+        with FileLock(lock_file()):
+            return client.connect() or _start()
+    except OSError as error:
+        raise GhostlightError(f"Ghostlight cannot start: {error}") from error
+
+
+def _start() -> client.Client:
+    _require_loopback()
     process = spawn_detached([*module_command("ghostlight"), "serve"], **{paths.HOME_VARIABLE: str(paths.home())})
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
@@ -29,6 +46,15 @@ def ensure_daemon() -> client.Client:
         if process.poll() is not None:
             deadline = min(deadline, time.monotonic() + RIVAL_SECONDS)
     raise GhostlightError("Ghostlight did not start. Run `ghostlight doctor` to see why.")
+
+
+def _require_loopback() -> None:
+    """Without it the daemon may still start, and then nothing could reach it or stop it."""
+    try:
+        with socket.create_server((pairing.HOST, 0)) as server:
+            socket.create_connection(server.getsockname()).close()
+    except OSError as error:
+        raise GhostlightError(f"Ghostlight cannot start while the loopback interface is down: {error}") from error
 
 
 def spawn_detached(command: list[str], **variables: str) -> subprocess.Popen[bytes]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ghostlight import paths
 from ghostlight.desktop import registry
 from ghostlight.errors import GhostlightError
 from ghostlight.storage import replacing
@@ -75,8 +76,8 @@ Entry = File | RegistryValue
 
 
 def remove_empty_folders(folder: Path) -> None:
-    """Remove the folder and its parents for as long as they are empty and inside the user's home."""
+    """Remove the folder and its parents for as long as they are empty, and within the user's home or Ghostlight's."""
     with suppress(OSError):
-        while Path.home() in folder.parents:
+        while folder != Path.home() and (folder.is_relative_to(Path.home()) or folder.is_relative_to(paths.home())):
             folder.rmdir()
             folder = folder.parent

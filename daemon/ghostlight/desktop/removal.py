@@ -4,16 +4,14 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from ghostlight import paths, settings
-from ghostlight.desktop import autostart, browsers, extension_build, setting_up
+from ghostlight.desktop import autostart, browsers, extension_build, launch, setting_up
 from ghostlight.desktop.installer.engine import RECORD_NAME
 from ghostlight.desktop.installer.runtime import Runtime
-from ghostlight.desktop.launch import spawn_detached
 from ghostlight.desktop.placement import Account, remove_empty_folders
-from ghostlight.desktop.scripts import command_script
+from ghostlight.desktop.scripts import command_script, host_script, login_script
 from ghostlight.errors import GhostlightError
 from ghostlight.service import instance, logs, pairing
 from ghostlight.surrogate.catalogue import CHECKPOINTS
@@ -26,7 +24,7 @@ def uninstall(account: Account, *, with_packs: bool) -> list[Path]:
         entry.remove()
     instance.stop_daemon()
     home, runtime = paths.home(), Runtime(paths.home())
-    own = [*_own_files(), *([paths.user_packs()] if with_packs else [])]
+    own = [*_own_files(account.system), *([paths.user_packs()] if with_packs else [])]
     if runtime.lock_file.exists():
         own += runtime.caches_created()
         if sys.platform == "win32":
@@ -35,21 +33,17 @@ def uninstall(account: Account, *, with_packs: bool) -> list[Path]:
             own.append(runtime.folder)
     for path in own:
         _remove(path)
-    for folder in {*(path.parent for path in own), paths.user_packs(), home / "bin"} - {home}:
-        with suppress(OSError):
-            folder.rmdir()
-        remove_empty_folders(folder.parent)
-    with suppress(OSError):
-        home.rmdir()
-        remove_empty_folders(home.parent)
+    for folder in (*(path.parent for path in own), paths.user_packs()):
+        remove_empty_folders(folder)
     return sorted(set(home.glob("*")) - {runtime.folder})
 
 
-def _own_files() -> Iterator[Path]:
+def _own_files(system: str) -> Iterator[Path]:
     """By name, since GHOSTLIGHT_HOME may be a folder that holds other things too."""
     home = paths.home()
     yield from (settings.file(), pairing.file(), autostart.declined_mark(), setting_up.lock_file())
-    yield from (home / name for name in (RECORD_NAME, "daemon.lock", "quit", "bin/native-host", "bin/ghostlight"))
+    yield from (launch.lock_file(), host_script(system).path, login_script(system).path)
+    yield from (home / name for name in (RECORD_NAME, "daemon.lock", "quit"))
     yield from logs.file().parent.glob(f"{logs.file().name}*")
     yield from map(extension_build.folder, extension_build.TARGETS)
     yield from setting_up.thunderbird_archives()
@@ -73,4 +67,4 @@ def _remove_after_exit(folder: Path) -> None:
         f"Wait-Process -Id {os.getpid()} -ErrorAction Ignore; Start-Sleep 2; "
         "Remove-Item -LiteralPath $env:DOOMED -Recurse -Force; [IO.Directory]::Delete((Split-Path $env:DOOMED))"
     )
-    spawn_detached(["powershell", "-NoProfile", "-Command", script], DOOMED=str(folder))
+    launch.spawn_detached(["powershell", "-NoProfile", "-Command", script], DOOMED=str(folder))
