@@ -18,7 +18,7 @@ from ghostlight.service.client import Client, connect_with
 from ghostlight.service.pairing import Pairing
 from ghostlight.service.protocol import Status
 from ghostlight.text.document import Block, Document
-from tests.samples import HUMAN
+from tests.samples import GENERATED
 
 # Every wait ends as soon as its condition holds, so this only bounds a failure.
 PATIENCE = 120 * float(os.environ.get("GHOSTLIGHT_TEST_PATIENCE", "1"))
@@ -66,8 +66,8 @@ def temporary_home() -> Iterator[Path]:
 
 
 def fresh_document(paragraphs: int) -> Document:
-    """Human paragraphs that no cache has seen."""
-    texts = (f"Note {uuid.uuid4().hex[:8]}. {HUMAN[number % len(HUMAN)]}" for number in range(paragraphs))
+    """Paragraphs that no cache has seen. They are generated ones, so even a scan needs the engine for them."""
+    texts = (f"Note {uuid.uuid4().hex[:8]}. {GENERATED[number % len(GENERATED)]}" for number in range(paragraphs))
     return Document([Block(str(number), text) for number, text in enumerate(texts)])
 
 

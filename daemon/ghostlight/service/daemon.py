@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import re
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Self
@@ -57,6 +58,8 @@ class Daemon:
 
     def run(self) -> None:
         """Serve until `stop`."""
+        # While a thread splits a book into passages, a right-click waits this long each time it needs the interpreter.
+        sys.setswitchinterval(0.001)
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.run(self._serve())
 
@@ -118,7 +121,7 @@ class Daemon:
         self._worker.stop()
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(working, server.wait_closed()), SHUTDOWN_SECONDS)
-        self._worker.model.unload()
+        self._worker.model.close()
         logger.info("stopped")
 
     async def _converse(self, connection: ServerConnection) -> None:

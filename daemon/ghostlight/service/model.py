@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Model:
-    """`load` and `unload` block. The attributes may be read from any thread."""
+    """`load`, `unload` and `close` block. The attributes may be read from any thread."""
 
     def __init__(self, pack_name: str, on_change: Callable[[], None]) -> None:
         self.pack_name = pack_name
@@ -44,6 +44,10 @@ class Model:
         """Free the engine's memory. The next batch starts it again."""
         if self.checker:
             self.checker.engine.stop()
+
+    def close(self) -> None:
+        if self.checker:
+            self.checker.close()
 
     def _show_progress(self, done: int, total: int) -> None:
         if not self.wanted:

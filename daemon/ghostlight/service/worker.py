@@ -110,7 +110,7 @@ class Worker:
         old, self.model = self.model, Model(self.settings.pack, self._on_change)
         for job in self.scheduler:
             job.check = None
-        await in_thread(old.unload)
+        await in_thread(old.close)
 
     async def _load(self) -> None:
         try:
@@ -169,12 +169,14 @@ class Worker:
         return self.scheduler.next_batch()
 
     async def _advance(self, checker: "Checker", batch: list[Job]) -> None:
-        checks = {job: job.check for job in batch if job.check}
+        begun = {job: job.check for job in self.scheduler if job.check}
+        checks = {job: begun[job] for job in batch}
         background = batch[0].priority == "background"
 
         def advance() -> dict[Job, list[DaemonMessage]]:
             checker.advance(list(checks.values()), background)
-            return {job: _news(job, check) for job, check in checks.items()}
+            # The engine's answers to earlier turns can finish a check whose turn it is not.
+            return {job: _news(job, check) for job, check in begun.items() if job in checks or check.done}
 
         try:
             for job, news in (await in_thread(advance)).items():
