@@ -25,13 +25,17 @@ def check(daemon, tmp_path):
 
 
 def documents(finished):
-    assert (finished.returncode, errors(finished)) == (0, [])
-    return [json.loads(line) for line in finished.stdout.splitlines()]
+    return [json.loads(line) for line in printed(finished).splitlines()]
 
 
 def errors(finished):
     """A slow machine adds lines of progress."""
     return [line for line in finished.stderr.splitlines() if not line.startswith("Checking")]
+
+
+def printed(finished):
+    assert (finished.returncode, errors(finished)) == (0, [])
+    return finished.stdout
 
 
 def marked(document):
@@ -74,7 +78,7 @@ def test_the_example_works_without_a_daemon_and_agrees_with_one(cli, home, check
 
 
 def test_the_readable_report_highlights_and_gives_the_scores(check):
-    report = check("-", input=MIXED).stdout
+    report = printed(check("-", input=MIXED))
     barred = " ".join(line[2:] for line in report.splitlines() if line.startswith("┃"))
     assert "3 of 5 checked passages marked" in report
     assert "Line 5: likely AI" in barred
@@ -84,7 +88,7 @@ def test_the_readable_report_highlights_and_gives_the_scores(check):
 
 
 def test_a_low_score_is_not_called_human(check):
-    report = check("-", input=HUMAN[0]).stdout
+    report = printed(check("-", input=HUMAN[0]))
     assert "No sign found" in report
     assert "human" not in report.lower()
 
@@ -149,7 +153,8 @@ def test_every_form_of_a_message_gets_the_same_verdict(check, tmp_path, body, ve
     (tmp_path / "forms.mbox").write_bytes(mbox(sources.values()))
     found = documents(check("--json", "--scan", "forms.mbox"))
     assert [document["verdict"] for document in found] == [verdict] * len(sources)
-    assert len({tuple(round(passage["score"], 1) for passage in document["passages"]) for document in found}) == 1
+    scores = [[passage["score"] for passage in document["passages"] if not passage["reason"]] for document in found]
+    assert scores == [pytest.approx(scores[0], abs=0.05)] * len(sources)
 
 
 def test_a_generated_quote_is_judged_only_on_request(check, tmp_path):

@@ -29,7 +29,7 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON a document.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print one row of CSV a document.")
 @click.option("--all", "show_all", is_flag=True, help="Print every passage in full, marked or not.")
-@click.option("--scan", is_flag=True, help="Faster: the same verdicts without the SPOT, RepreGuard and IED scores.")
+@click.option("--scan", is_flag=True, help="Faster: clear plain cases early, and skip the methods' scores.")
 @click.option("--sensitivity", type=click.Choice(SENSITIVITIES), help="How much evidence a mark needs.")
 @click.option("--mail", is_flag=True, help="Take text, HTML and JSON Lines as the bodies of mails.")
 @click.option("--quoted", is_flag=True, help="Judge all of a mail: quotes, forwarded parts and signatures too.")

@@ -1,8 +1,10 @@
 """The work of `ghostlight check`: inputs stream through the daemon, or through this process, into a report."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
+from pathlib import Path
 
 import click
 
@@ -40,14 +42,17 @@ class _Run:
         self._share_delivered = 0.0
 
     def read(self, names: Sequence[str], reading: ReadOptions) -> Iterator[Document]:
-        for place, name in enumerate(names):
+        sizes = [_size(name) for name in names]
+        before, total = 0, sum(sizes)
+        for name, size in zip(names, sizes, strict=True):
             for item in read_input(name, reading):
                 if isinstance(item, InputError):
                     self._fail(name, item)
                     continue
-                share = None if item.share_read is None else (place + item.share_read) / len(names)
+                share = None if item.share_read is None else (before + size * item.share_read) / total
                 self._waiting.append((item, share))
                 yield item.document
+            before += size
 
     def judge(self, documents: Iterator[Document], options: Options, pack: str) -> Iterator[client.Outcome]:
         if daemon := client.connect():
@@ -64,7 +69,8 @@ class _Run:
         if isinstance(outcome, InputError):
             self._fail(item.id, outcome)
         else:
-            self._progress.clear()
+            if sys.stdout.isatty():
+                self._progress.clear()
             report.add(item, outcome)
         self._delivered += 1
         self._share_delivered = share or self._share_delivered
@@ -83,6 +89,14 @@ class _Run:
         self.all_read = False
         self._progress.clear()
         click.echo(f"Error: {printable(name)}: {printable(error)}", err=True)
+
+
+def _size(name: str) -> int:
+    """An input's weight in the progress bar."""
+    try:
+        return Path(name).stat().st_size + 1
+    except OSError:
+        return 1
 
 
 def _judge_here(

@@ -5,9 +5,9 @@ import io
 import json
 from collections.abc import Sequence
 
-import click
 from msgspec.structs import asdict
 
+from ghostlight.cli.reports import write
 from ghostlight.cli.terminal import printable
 from ghostlight.text.extracted import ExtractedText
 from ghostlight.text.inputs import Item
@@ -38,7 +38,7 @@ class JsonReport:
             for start, end in extracted.spans(result.ranges)
         ]
         # Escaped to ASCII, the line is safe in any terminal and any locale.
-        click.echo(json.dumps({**_summary(item, results), "passages": passages}))
+        write(json.dumps({**_summary(item, results), "passages": passages}) + "\n")
 
     def finish(self) -> None:
         pass
@@ -68,7 +68,7 @@ def _summary(item: Item, results: Sequence[PassageResult]) -> dict[str, object]:
 def _write_row(values: Sequence[object]) -> None:
     line = io.StringIO()
     csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_cell, values))
-    click.echo(line.getvalue().encode(), nl=False)
+    write(line.getvalue().encode())
 
 
 def _cell(value: object) -> object:

@@ -2,7 +2,6 @@
 
 import io
 import math
-import os
 import shutil
 import sys
 import textwrap
@@ -13,6 +12,7 @@ from itertools import groupby
 import click
 from rich.cells import cell_len, set_cell_size
 
+from ghostlight.cli.reports import write
 from ghostlight.cli.terminal import printable
 from ghostlight.text.document import Reason
 from ghostlight.text.extracted import ExtractedText
@@ -64,7 +64,7 @@ class ReadableReport:
 
     def _row(self, item: Item, results: Sequence[PassageResult], verdict: Verdict) -> str:
         if item.headers:
-            about = f"{_fit(printable(item.headers.sender), self._width // 4)}  {printable(item.headers.subject)}"
+            about = f"{_fit(printable(item.headers.sender), self._width * 3 // 10)}  {printable(item.headers.subject)}"
         else:
             about = printable(item.id)
         note = f"  ({_why_unchecked(item, results)})" if verdict == "not_checked" else ""
@@ -121,7 +121,7 @@ def _evidence(result: PassageResult) -> Iterator[str]:
         return
     figures = f"Score {result.score:.1f}"
     if scores := result.scores:
-        figures += f", SPOT {scores.spot:.2f}, RepreGuard {scores.repreguard:.2f}"
+        figures += f", SPOT {scores.spot:#.3g}, RepreGuard {scores.repreguard:.2f}"
         figures += f", IED {scores.ied:.2f}, IEGD {scores.iegd:.2f}"
     yield figures
     if result.verdict != "no_sign":
@@ -157,4 +157,4 @@ def _fit(text: str, width: int) -> str:
 
 
 def _print(lines: Sequence[str]) -> None:
-    click.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
+    write("\n".join(lines) + "\n")
