@@ -49,7 +49,10 @@ BURST = """() => {
     for (const [index, cell] of document.querySelectorAll("i").entries()) cell.firstChild.data = `${index} changed`;
 }"""
 SCROLL = """async () => {
-    for (let step = 0; step < 60; step++) await new Promise((done) => requestAnimationFrame(() => done(scrollBy(0, 300))));
+    for (let step = 0; step < 60; step++) {
+        scrollBy(0, 300);
+        await new Promise(requestAnimationFrame);
+    }
 }"""
 
 browser_option = click.option("--browser", type=click.Choice(list(BROWSERS)), default="chromium", show_default=True)

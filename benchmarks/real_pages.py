@@ -14,6 +14,10 @@ from benchmarks.extension import browser_option, temporary_session
 from tests.browser.real_pages import FOLDER, PLANTED, examine
 
 
+def report(name: str, *cells: object) -> None:
+    click.echo(f"{name:52}" + "".join(f"{cell!s:>8}" for cell in cells))
+
+
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path), default=FOLDER)
 @click.option("--only", default="*", help="A pattern for the pages' names.")
@@ -21,15 +25,13 @@ from tests.browser.real_pages import FOLDER, PLANTED, examine
 def main(folder: Path, only: str, browser: str) -> None:
     pages = [page for page in sorted(folder.glob(f"{only}.html")) if not page.stem.endswith(".expected")]
     results = []
-    click.echo(f"{'page':52} {'read':>5} {'moved':>6} {'errors':>7} {'marks':>6} {'planted':>8}")
+    report("page", "read", "moved", "errors", "marks", "planted")
     with temporary_session(browser) as session:
         for page in pages:
             found = examine(session, page)
             results.append(found)
             read = "" if found.words_read is None else f"{found.words_read:.0%}"
-            click.echo(
-                f"{page.stem:52} {read:>5} {found.moved!s:>6} {len(found.errors):7} {found.marks:6} {found.planted_found:8}"
-            )
+            report(page.stem, read, found.moved, len(found.errors), found.marks, found.planted_found)
 
     shares = [found.words_read for found in results if found.words_read is not None]
     click.echo(f"\nArticles of which 90% was read: {sum(share >= 0.9 for share in shares)} of {len(shares)}")

@@ -108,9 +108,14 @@ export class Painter {
       element.remove();
       this.#drawings.delete(key);
     }
-    for (const mark of wanted) {
+    // Marks arrive in any order, and the Tab key has to go through them in that of the text.
+    let following = null;
+    for (const mark of wanted.toReversed()) {
       const place = measured.get(mark.key);
-      if (place) this.#draw(mark, place.lines, place.origin);
+      if (!place) continue;
+      const { element } = this.#draw(mark, place.lines, place.origin);
+      if (!element.isConnected) this.#overlay.marks.insertBefore(element, following);
+      following = element;
     }
   }
 
@@ -154,6 +159,7 @@ export class Painter {
       style.width = `${box.right - box.left}px`;
       style.height = `${box.bottom - box.top + 1}px`;
     }
+    return drawing;
   }
 
   /** @param {Mark} mark */
@@ -164,7 +170,6 @@ export class Painter {
     const lines = h("div");
     const drawing = { mark, handle, lines, element: h("div", { class: "mark" }, lines, handle) };
     handle.addEventListener("click", () => this.#onOpen(drawing.mark));
-    this.#overlay.marks.append(drawing.element);
     this.#drawings.set(mark.key, drawing);
     return drawing;
   }

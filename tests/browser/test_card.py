@@ -71,7 +71,7 @@ def test_this_is_wrong_removes_the_mark_for_good_and_stores_no_text(session, bro
 
 def test_text_that_looks_like_html_stays_text(session, browser):
     markup = "<img src=x onerror=document.title=1> <b>bold</b>"
-    session.scan(paragraphs(f"{RUN[0]} {markup}", *RUN[1:]))
+    session.scan(paragraphs(*(f"{text} {markup}" for text in RUN)))
     session.click_in_overlay(".line")
     session.card()
     pause(browser, 100)

@@ -103,5 +103,6 @@ def test_an_impostor_gets_no_text_and_the_true_pairing_code_connects(session, br
             browser.run(ENTER_CODE, "")
             wait_until(lambda: "ghostlight setup" in browser.run(ADVICE))
             browser.run(ENTER_CODE, session.daemon.pairing.code)
+            expect(lambda: browser.run(STATE) in ("ready", "busy"), True)
         expect(browser.marked_text, RUN)
     assert set(received) == {"hello"}

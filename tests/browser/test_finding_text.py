@@ -87,7 +87,7 @@ def test_single_page_navigation_replaces_the_marks(session, browser):
     [
         (
             "<div></div>",
-            "(div, texts) => div.append(...texts.map((t) => Object.assign(document.createElement('p'), { textContent: t })))",
+            "(div, texts) => (div.innerHTML = texts.map((t) => `<p>${t}`).join(''))",
         ),
         ("<div><p>.<p>.<p>.</div>", "(div, texts) => texts.forEach((t, i) => (div.children[i].firstChild.data = t))"),
         (f"<div class='later'>{paragraphs(*RUN)}</div>", "(div) => div.classList.remove('later')"),

@@ -70,8 +70,8 @@ def test_the_page_cannot_tell_what_was_marked(session, browser):
     probe = """() => {
         const host = document.querySelector("[data-ghostlight]");
         const hits = [];
-        for (let y = 0; y < innerHeight; y += 6) for (const x of [44, 200]) hits.push(...document.elementsFromPoint(x, y));
-        const changed = seen.flatMap((record) => (record.type === "childList" ? [...record.addedNodes] : [record.target]));
+        for (let y = 0; y < innerHeight; y += 6) hits.push(...[44, 200].map((x) => document.elementFromPoint(x, y)));
+        const changed = seen.flatMap((it) => (it.type === "childList" ? [...it.addedNodes] : it.target));
         return {
             host: host?.outerHTML, root: host?.shadowRoot, size: host?.getBoundingClientRect().height,
             highlights: CSS.highlights.size, hit: hits.includes(host), found: window.find("Ghostlight"),
@@ -133,7 +133,8 @@ def test_a_scanned_page_has_one_observer_and_a_disabled_site_has_none(session, b
         pytest.skip("only Chromium's debugger can count objects")
     session.scan(MIXED)
     browser.run("""() => {
-        for (let n = 0; n < 100; n++) for (const type of ["focus", "visibilitychange"]) document.dispatchEvent(new Event(type));
+        const types = Array(100).fill(["focus", "visibilitychange"]).flat();
+        for (const type of types) document.dispatchEvent(new Event(type));
     }""")
     assert browser.observers() == 1
     browser.configure(disabledSites=[browser.run("() => location.host")])

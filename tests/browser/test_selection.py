@@ -99,7 +99,10 @@ def test_a_selection_across_paragraphs_shows_each_passage(session, browser):
 def test_part_of_a_marked_paragraph_goes_with_its_context_and_keeps_the_verdict(session, browser):
     session.scan(f"<p>🎉🎉 {RUN[0]}</p>{paragraphs(*RUN[1:])}")
     start = RUN[0].index(". ") + 2
-    script = "(at) => { const node = document.querySelector('p').firstChild; getSelection().setBaseAndExtent(node, at, node, node.length); }"
+    script = """(at) => {
+        const node = document.querySelector("p").firstChild;
+        getSelection().setBaseAndExtent(node, at, node, node.length);
+    }"""
     browser.run(script, start + len("🎉🎉 ".encode("utf-16-le")) // 2)
     with session.recording() as checks:
         session.check_selection()
