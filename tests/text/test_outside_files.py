@@ -35,6 +35,12 @@ def test_replies_lose_their_quotes_and_keep_their_own_words():
     assert all(text.endswith("nec nibh.") for text in kept.values() if text.startswith("Fusce"))
 
 
+def test_real_replies_lose_their_quotes():
+    replies = [item for item in read("eml/*") if item.headers.subject.lower().startswith("re:")]
+    assert len(replies) > 30
+    assert [item.id for item in replies if re.search(r"wrote:|Sent:|From:| > ", own_text(item.document.blocks))] == []
+
+
 def test_one_reply_from_many_mail_programs_gives_one_text():
     assert {own_text(item.document.blocks) for item in read("replies/talon-*.html")} == {"Hi. I am fine."}
     assert {own_text(item.document.blocks) for item in read("eml/talon-*")} == {"Hello", "Allo! Follow up MIME!"}

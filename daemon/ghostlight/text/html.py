@@ -1,4 +1,4 @@
-"""The text that a reader sees in an HTML document, in blocks. The extension finds a live page's text by these rules."""
+"""The visible text of an HTML document, in blocks. extension/content/reader.js does this for a live page."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -17,7 +17,7 @@ def _names(text: str) -> frozenset[str]:
 
 _SKIPPED_TAGS = _names("""head title script style noscript noframes template svg math canvas iframe object video audio
     nav button select textarea datalist rt rp""")
-_SKIPPED_ROLES = _names("navigation menu menubar toolbar tablist search textbox button")
+_SKIPPED_ROLES = _names("navigation menu menubar toolbar tablist search textbox searchbox combobox listbox button")
 _HEADINGS = _names("h1 h2 h3 h4 h5 h6")
 _BLOCK_TAGS = _HEADINGS | _names("""address article aside blockquote body caption center dd details dialog div dl dt
     fieldset figcaption figure footer form header hgroup hr legend li main menu ol p pre section summary table td th tr
@@ -95,7 +95,7 @@ def _inherit(
         hint = "signature"
     elif kind == "page" and tag == "pre":
         hint = "code"
-    elif tag in _HEADINGS:
+    elif tag in _HEADINGS or attributes.get("role") == "heading":
         hint = hint or "heading"
     return _Inherited(
         hint,
