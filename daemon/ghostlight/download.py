@@ -18,9 +18,13 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def download(url: str, target: Path, sha256: str, on_progress: OnProgress | None = None) -> None:
-    """The target appears only once its hash is right. A target that is already right is kept."""
-    if target.exists() and sha256_of(target) == sha256:
+def download(url: str, target: Path, sha256: str | None, on_progress: OnProgress | None = None) -> None:
+    """The target appears only once it is whole and has the hash, if one is pinned. One already right is kept."""
+
+    def is_right(path: Path) -> bool:
+        return sha256 is None or sha256_of(path) == sha256
+
+    if target.exists() and is_right(target):
         return
     import httpx
 
@@ -35,7 +39,7 @@ def download(url: str, target: Path, sha256: str, on_progress: OnProgress | None
                         file.write(chunk)
                         if on_progress:
                             on_progress(response.num_bytes_downloaded, max(total, response.num_bytes_downloaded))
-        except httpx.HTTPError as error:
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise GhostlightError(f"cannot download {url}: {error}. Check the connection and try again") from error
-        if sha256_of(draft) != sha256:
+        if not is_right(draft):
             raise GhostlightError(f"the download of {url} is corrupt: it does not have the pinned hash. Try again")
