@@ -15,6 +15,8 @@ from ghostlight.service import client, pairing
 # Below the ports that systems lend to outgoing connections, so the chosen one is still free after a restart.
 AUTOMATIC_PORTS = range(20_000, 30_000)
 STOP_SECONDS = 30
+# A daemon that is ending holds the lock for a moment after it has stopped answering.
+GRACE_SECONDS = 2
 
 
 def _lock() -> FileLock:
@@ -41,8 +43,7 @@ def only_instance() -> Iterator[None]:
     """The system releases the lock if the daemon is killed, so a crash never blocks the next start."""
     lock = _lock()
     try:
-        # The wait covers a daemon that is just ending.
-        lock.acquire(timeout=1)
+        lock.acquire(timeout=GRACE_SECONDS)
     except Timeout:
         raise GhostlightError(
             "Ghostlight is already running. `ghostlight status` shows it, and `ghostlight quit` stops it."
@@ -58,14 +59,16 @@ def only_instance() -> Iterator[None]:
 
 def stop_daemon() -> bool:
     """Ask the daemon to quit, and wait until it has. False if none was running."""
-    status = client.control("quit")
-    if status is None:
+    answered = client.control("quit") is not None
+    if not answered and not Path(_lock().lock_file).exists():
         return False
     try:
-        with _lock().acquire(timeout=STOP_SECONDS):
-            return True
+        with _lock().acquire(timeout=STOP_SECONDS if answered else GRACE_SECONDS):
+            return answered
     except Timeout:
-        raise GhostlightError(f"the daemon (process {status.pid}) did not stop in {STOP_SECONDS} seconds") from None
+        raise GhostlightError(
+            "the daemon is running but does not answer: end the process `ghostlight serve` in your task manager"
+        ) from None
 
 
 def listen(fixed_port: int | None) -> socket.socket:
