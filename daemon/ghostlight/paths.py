@@ -22,6 +22,11 @@ def user_packs() -> Path:
     return home() / "packs"
 
 
+def readings() -> Path:
+    """The model's readings of a corpus, from which an interrupted fit resumes."""
+    return home() / "readings"
+
+
 def bundled(folder: str) -> Path:
     """`extension` or `models`: at the top of a checkout, and inside the package in a wheel."""
     package = Path(__file__).parent

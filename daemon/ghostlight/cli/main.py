@@ -7,9 +7,12 @@ from ghostlight.cli.bundle import bundle
 from ghostlight.cli.check import check
 from ghostlight.cli.config import config
 from ghostlight.cli.control import logs, pairing_code, pause, quit_daemon, resume
+from ghostlight.cli.corpus import corpus
 from ghostlight.cli.desktop import autostart, clipboard, start
 from ghostlight.cli.doctor import doctor
 from ghostlight.cli.extension import extension
+from ghostlight.cli.fitting import evaluate, fit
+from ghostlight.cli.models import models
 from ghostlight.cli.serve import serve
 from ghostlight.cli.setup import finish_install, setup
 from ghostlight.cli.status import status
@@ -22,10 +25,14 @@ COMMANDS: list[click.Command] = [
     check,
     clipboard,
     config,
+    corpus,
     doctor,
+    evaluate,
     extension,
     finish_install,
+    fit,
     logs,
+    models,
     pairing_code,
     pause,
     quit_daemon,

@@ -1,24 +1,36 @@
-"""The deep stage: a small network reads each token's hidden states, and its outputs are pooled over the passage."""
+"""The deep stage: kernel regression on a passage's pooled hidden states.
+
+It compares the passage with landmark passages of known origin. Far from all of them it has little to say, which is the
+safe answer for a kind of text that the fit never saw.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ghostlight.surrogate.reading import Floats
 
 
-def unit_states(states: Floats) -> Floats:
-    """Scaled to unit root mean square, because a few tokens have states hundreds of times larger than the rest."""
-    return np.asarray(states / np.sqrt(np.square(states).mean(axis=-1, keepdims=True)))
-
-
 @dataclass(frozen=True)
 class Probe:
-    hidden_weights: Floats  # [layers * width, units]
-    hidden_bias: Floats  # [units]
-    head: Floats  # a weight for each unit, then the bias
+    centre: Floats  # [layers * width]
+    projection: Floats  # [layers * width, dimensions]
+    landmarks: Floats  # [landmarks, dimensions]
+    weights: Floats  # [landmarks]
+
+    def project(self, states: Floats) -> Floats:
+        """[passages, layers, width] to [passages, dimensions]."""
+        return (states.reshape(len(states), -1) - self.centre) @ self.projection
+
+    def similarities(self, points: Floats) -> Floats:
+        """The Gaussian kernel exp(-|point - landmark|^2), as [points, landmarks]."""
+        lengths = np.square(points).sum(axis=1, keepdims=True)
+        return np.asarray(np.exp(2 * points @ self.landmarks.T - lengths - self._landmark_lengths))
 
     def score(self, states: Floats) -> float:
-        inputs = unit_states(states).reshape(len(states), -1)  # [tokens, layers * width]
-        units = np.maximum(inputs @ self.hidden_weights + self.hidden_bias, 0)
-        return float(units.mean(axis=0) @ self.head[:-1] + self.head[-1])
+        return float(self.similarities(self.project(states[None]))[0] @ self.weights)
+
+    @cached_property
+    def _landmark_lengths(self) -> Floats:
+        return np.asarray(np.square(self.landmarks).sum(axis=1))

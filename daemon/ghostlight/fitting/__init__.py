@@ -1,1 +1,1 @@
-"""Fitting and evaluating packs. Needs the `fit` extra."""
+"""Fitting and evaluating packs."""

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from ghostlight import packs
 from ghostlight.detectors import ngrams
 from ghostlight.detectors.probe import Probe
 from ghostlight.errors import InputError
@@ -98,9 +95,9 @@ class Fit:
         return [self._examples[one].text for one in chosen]
 
     def _fit_probe(self, mined: NDArray[np.int64], fair_weights: Numbers) -> tuple[Probe, Numbers]:
-        states = [reading.states.astype(np.float16) for reading in self._read(self._texts(mined), "the probe")]
+        states = np.array([reading.states for reading in self._read(self._texts(mined), "the probe")])
         # The root keeps half of the mining's emphasis on hard passages.
-        return fit_probe(states, self._generated[mined], fair_weights**0.5, self._folds[mined], self._seed, self._track)
+        return fit_probe(states, self._generated[mined], fair_weights**0.5, self._folds[mined])
 
     def _fit_fusion(self, chosen: NDArray[np.int64], weights: Numbers, stages: list[Numbers]) -> list[float]:
         """On out-of-fold scores, so that each stage is trusted as far as it holds on unseen sources."""
@@ -163,8 +160,3 @@ def _pairs_by_genre(examples: Sequence[Example], count: int) -> list[tuple[Examp
         if pairs:
             return pairs[:count]
     raise InputError(f"fitting needs human and llm passages of at least {STANDALONE_WORDS} words")
-
-
-def save_pack(folder: Path, manifest: packs.Manifest, scorer: Scorer) -> None:
-    scorer.save(folder)
-    (folder / packs.MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from ghostlight.detectors.probe import unit_states
 from ghostlight.storage import replacing
 from ghostlight.surrogate.catalogue import Surrogate
 from ghostlight.surrogate.engine import Engine
@@ -36,14 +35,14 @@ class StoredEngine(Engine):
 
     def _save(self, ask: Ask, reading: Reading) -> None:
         with replacing(self._file(ask, ".npy")) as draft, draft.open("wb") as file:
-            np.save(file, unit_states(reading.states).astype(np.float16))
+            np.save(file, reading.states)
         if reading.whole:
             arrays = {name: value for name, value in vars(reading.whole).items() if name != "pieces"}
             with replacing(self._file(ask, ".npz")) as draft, draft.open("wb") as file:
                 np.savez(file, **arrays)
 
     def _load(self, ask: Ask) -> Reading:
-        states = np.load(self._file(ask, ".npy")).astype(np.float32)
+        states = np.load(self._file(ask, ".npy"))
         if not ask.whole:
             return Reading(states)
         with np.load(self._file(ask, ".npz")) as stored:

@@ -10,11 +10,14 @@ import msgspec
 from ghostlight.errors import InputError
 from ghostlight.fitting.corpus import Row
 
+FILE = "split.json"
+
 
 class Split(msgspec.Struct, forbid_unknown_fields=True):
-    """Every source that is not named here is fitted on."""
+    """Every source that is not held out is fitted on. A pack records those as `fit`."""
 
     calibration: list[str]
+    fit: list[str] = []
     test: list[str] = []
     unused: list[str] = []
     test_generators: list[str] = []
@@ -65,3 +68,13 @@ def divide(rows: Sequence[Row], split: Split) -> Parts:
     ]
     taken |= {row.group for row in calibration}
     return Parts(fit, calibration, [row for row in rows if row.source in split.test and row.group not in taken])
+
+
+def with_fit_sources(split: Split, parts: Parts) -> Split:
+    return msgspec.structs.replace(split, fit=sorted({row.source for row in parts.fit}))
+
+
+def unseen(rows: Sequence[Row], split: Split) -> list[Row]:
+    """What a pack can be tested on: its split's test sources, and every source that is new to it."""
+    new = {row.source for row in rows}.difference(split.fit, split.calibration, split.unused)
+    return divide(rows, msgspec.structs.replace(split, test=sorted(new))).test

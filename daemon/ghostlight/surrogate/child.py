@@ -32,7 +32,7 @@ class Child:
             stderr=subprocess.DEVNULL,
             # The BLAS threads of numpy would fight llama.cpp's for the cores.
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,
+            process_group=0 if os.name == "posix" else None,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self.pid = self._process.pid

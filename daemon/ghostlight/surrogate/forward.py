@@ -36,14 +36,14 @@ class Reader:
         # The logits of a row predict the next row's token. Those of a passage's last row go unused.
         next_tokens = np.roll(np.concatenate(sequences), -1)
         pooling = _pooling_weights(edges)
-        states = np.empty((edges[-1], len(kept), self._model.width), np.float32)
+        states = np.zeros((len(asks), len(kept), self._model.width), np.float32)
         means = np.zeros((len(every_layer) if whole else 0, len(pooling), self._model.width), np.float32)
         ranks, log_probs = np.empty(edges[-1], np.int32), np.empty(edges[-1], np.float32)
 
         chunks = self._context.run(sequences, frozenset(every_layer if whole else kept), whole, threads)
         for chunk in _in_turns(chunks, turn):
             for column, layer in enumerate(kept):
-                states[chunk.rows, column] = chunk.layer_inputs[layer]
+                states[:, column] += pooling[::2, chunk.rows] @ _unit_scale(chunk.layer_inputs[layer])
             if chunk.logits is not None:
                 ranks[chunk.rows], log_probs[chunk.rows] = rank_tokens(chunk.logits, next_tokens[chunk.rows])
                 for layer in every_layer:
@@ -51,7 +51,7 @@ class Reader:
 
         def reading(number: int, ask: Ask) -> Reading:
             first, end = edges[number : number + 2]
-            own_states = states[first + 1 : end].take([kept.index(layer) for layer in ask.layers], axis=1)
+            own_states = states[number, [kept.index(layer) for layer in ask.layers]]
             if not ask.whole:
                 return Reading(own_states)
             whole_pass = WholePass(
@@ -75,6 +75,11 @@ def rank_tokens(logits: Floats, tokens: NDArray[np.int64]) -> tuple[list[int], l
         ranks.append(int(np.count_nonzero(row > row[token])))
         log_probs.append(float(row[token] - highest - np.log(np.exp(row - highest).sum())))
     return ranks, log_probs
+
+
+def _unit_scale(states: Floats) -> Floats:
+    """A few tokens have states hundreds of times larger than the rest, and would drown them."""
+    return np.asarray(states / np.sqrt(np.square(states).mean(axis=1, keepdims=True)))
 
 
 def _pooling_weights(edges: list[int]) -> Floats:

@@ -19,7 +19,7 @@ MAX_TOKENS = 511
 class Ask:
     text: str
     layers: tuple[int, ...] = ()
-    """Give each token's state at the input of these layers."""
+    """Give the passage's pooled state at the input of these layers."""
     whole: bool = False
     """Run every layer and the output head. Otherwise the pass stops at the last of `layers`."""
 
@@ -36,7 +36,7 @@ class WholePass:
 
 @dataclass(frozen=True)
 class Reading:
-    states: Floats  # [tokens, len(ask.layers), width]
+    states: Floats  # [len(ask.layers), width]: the mean of the tokens' states, each scaled to unit root mean square
     whole: WholePass | None = None
 
 

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -58,13 +59,13 @@ class Scorer:
         return fuse([first_stage], words, self.calibration.estimate)
 
     def score(self, first_stage: float, states: Floats, words: int) -> float:
-        if states[0].size != len(self.probe.hidden_weights):
+        if states.size != self.probe.centre.size:
             raise _other_model()
         return fuse([first_stage, self.probe.score(states)], words, self.calibration.fusion)
 
     def save(self, folder: Path) -> None:
         parts = {"probe": self.probe, "ied": self.methods.ied, "iegd": self.methods.iegd}
-        arrays = {f"{name}.{key}": value for name, part in parts.items() for key, value in vars(part).items()}
+        arrays = {f"{name}.{key}": value for name, part in parts.items() for key, value in _arrays(part)}
         np.savez_compressed(folder / WEIGHTS, ngrams=self.ngram_weights, directions=self.methods.directions, **arrays)
         (folder / CALIBRATION).write_bytes(msgspec.json.encode(self.calibration) + b"\n")
 
@@ -81,7 +82,16 @@ class Scorer:
 
 
 def _part(shape: type[Part], name: str, arrays: Any) -> Part:  # noqa: ANN401
-    return shape(*(arrays[f"{name}.{field.name}"] for field in fields(shape)))
+    stored = (arrays[f"{name}.{field.name}"] for field in fields(shape))
+    return shape(*(array.astype(np.float32) if array.dtype == np.float16 else array for array in stored))
+
+
+def _arrays(part: Probe | EntropyDetector) -> Iterator[tuple[str, Floats]]:
+    """In half precision where that loses nothing."""
+    for field in fields(part):
+        array = getattr(part, field.name)
+        is_exact = array.dtype == np.float32 and np.array_equal(array.astype(np.float16), array)
+        yield field.name, array.astype(np.float16) if is_exact else array
 
 
 def _other_model() -> GhostlightError:

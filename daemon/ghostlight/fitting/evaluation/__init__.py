@@ -1,0 +1,1 @@
+"""Measuring a pack on sources that it never saw."""

@@ -1,0 +1,103 @@
+"""The documents that an evaluation checks, made from the test sources."""
+
+import itertools
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ghostlight.fitting.corpus import Row
+from ghostlight.text.document import Block, Document
+from ghostlight.text.passages import Passage, split_passages
+
+Item = TypeVar("Item")
+
+LONE_WORDS = range(50, 171)
+LONG_PAGE_WORDS = 800
+
+
+@dataclass(frozen=True)
+class Lone:
+    """A passage checked with nothing around it."""
+
+    row: Row
+    original: str
+    text: str
+    words: int
+
+    @property
+    def generated(self) -> bool:
+        return self.row.label != "human"
+
+    def document(self) -> Document:
+        return Document([Block("text", self.original)])
+
+
+def is_plain(row: Row) -> bool:
+    """Polished and disguised texts are reported apart."""
+    return row.label in ("human", "llm") and not row.attack
+
+
+def sample_rows(rows: Sequence[Row], most_human: int, most_generated: int) -> list[Row]:
+    """At most so many of each source, label and attack, so that no source decides the result."""
+    cells: dict[tuple[str, str, str | None], list[Row]] = {}
+    for row in rows:
+        if row.label != "mixed":
+            cells.setdefault((row.source, row.label, row.attack), []).append(row)
+    return [
+        row
+        for (_, label, _), cell in cells.items()
+        for row in shuffled(cell)[: most_human if label == "human" else most_generated]
+    ]
+
+
+def shuffled(items: Sequence[Item]) -> list[Item]:
+    return random.Random(0).sample(items, len(items))
+
+
+def lone_passages(rows: Sequence[Row]) -> list[Lone]:
+    return [
+        Lone(row, _original(row, passage), passage.text, passage.words)
+        for row in rows
+        for passage in split_passages(row.document())
+        if passage.words in LONE_WORDS
+    ]
+
+
+def balanced_sample(lone: Sequence[Lone], each: int) -> list[Lone]:
+    """For scorers that are too slow for every passage."""
+    plain = shuffled([one for one in lone if is_plain(one.row)])
+    return [one for side in (False, True) for one in [one for one in plain if one.generated == side][:each]]
+
+
+def long_pages(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    """The corpus holds excerpts. A long page is strung from one source, with a group's texts together."""
+    ordered = sorted(rows, key=lambda row: (row.source, str(row.group)))
+    for _, source in itertools.groupby(ordered, lambda row: row.source):
+        page: list[Row] = []
+        for row in source:
+            page.append(row)
+            if sum(len(part.text.split()) for part in page) >= LONG_PAGE_WORDS:
+                yield page
+                page = []
+
+
+def page_of(rows: Sequence[Row], inserted: Sequence[str] = ()) -> Document:
+    """The inserted paragraphs go in the middle, as blocks whose id starts with "inserted"."""
+    blocks = [Block(str(number), row.text) for number, row in enumerate(rows)]
+    middle = len(blocks) // 2
+    blocks[middle:middle] = [Block(f"inserted {number}", text) for number, text in enumerate(inserted)]
+    return Document(blocks)
+
+
+def paragraph_pairs(rows: Sequence[Row]) -> Iterator[list[str]]:
+    """From each text that has them, two neighbouring paragraphs of a lone passage's length."""
+    for row in shuffled(rows):
+        for pair in itertools.pairwise(split_passages(row.document())):
+            if all(len(passage.ranges) == 1 and passage.words in LONE_WORDS for passage in pair):
+                yield [_original(row, passage) for passage in pair]
+                break
+
+
+def _original(row: Row, passage: Passage) -> str:
+    return row.text[passage.ranges[0].start : passage.ranges[-1].end]
