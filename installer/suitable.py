@@ -13,6 +13,9 @@ NEWEST_WITH_WHEELS = (3, 13)
 
 def is_suitable() -> bool:
     version = sys.version_info[:2]
+    # What the Microsoft Store's Python writes to AppData and the registry is hidden from browsers.
+    if "WindowsApps" in sys.base_prefix:
+        return False
     pinned_by_bundle = Path(__file__).with_name("python-version")
     if pinned_by_bundle.exists():
         return pinned_by_bundle.read_text().split() == ["{}.{}".format(*version)]

@@ -101,6 +101,21 @@ def test_the_script_and_the_package_agree_on_the_home(uname, folders, new_user, 
     assert arguments == ["--home", folders("ghostlight").user_data_dir, "--no-desktop"]
 
 
+@pytest.mark.skipif(shutil.which("pwsh") is None, reason="PowerShell is not installed")
+def test_the_windows_script_finds_a_python_or_names_the_one_it_needs(scripts_alone, monkeypatch, tmp_path):
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path / "app data"))
+    monkeypatch.setenv("GHOSTLIGHT_PYTHON", sys.executable)
+    monkeypatch.setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
+    monkeypatch.delenv(paths.HOME_VARIABLE)
+    command = ["pwsh", "-NoProfile", "-File", scripts_alone / "install.ps1", "--no-desktop", "--engine", "cpu"]
+    assert json.loads(run(*command)) == ["--home", str(tmp_path / "app data/ghostlight"), *command[-3:]]
+
+    (scripts_alone / "python-version").write_text("3.99\n")
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "this bundle needs Python 3.99" in result.stderr
+
+
 def test_with_no_suitable_python_uv_brings_one_into_the_home(new_user, scripts_alone):
     (scripts_alone / "suitable.py").write_text("import os, sys; sys.exit('FETCHED' not in os.environ)")
     write_program(new_user / "fetched/bin/python3", f'FETCHED=1 exec {shlex.quote(sys.executable)} "$@"')

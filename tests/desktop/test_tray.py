@@ -1,8 +1,10 @@
 """The tray, under a real X server and panel, worked with the mouse and the keyboard."""
 
 import json
+import os
 import signal
 import subprocess
+from pathlib import Path
 from queue import Queue
 from types import SimpleNamespace
 
@@ -54,6 +56,7 @@ def screen(display, monkeypatch):
         gtk.load("GLib", "2.0")
     except GhostlightError as error:
         pytest.skip(str(error))
+    os.environ.pop("DBUS_SESSION_BUS_ADDRESS", None)  # Loading set it, and the daemon must decide for itself.
     return Screen(display)
 
 
@@ -87,6 +90,7 @@ def test_the_icon_follows_the_daemon_and_its_menu_works(screen, panel, private_d
     screen.choose(QUIT)
     assert private_daemon.process.wait(PATIENCE) == 0
     assert instance.was_quit()
+    assert not (Path.home() / ".dbus").exists(), "it must launch no session bus of its own"
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])

@@ -5,6 +5,7 @@ import pytest
 from ghostlight import paths, settings
 from ghostlight.desktop import autostart, browsers, removal, setting_up
 from ghostlight.desktop.scripts import command_script
+from ghostlight.fitting.starter import write_credits
 from ghostlight.service import client
 
 
@@ -21,6 +22,8 @@ def test_nothing_is_left_on_any_system(system, account_on, registry, home):
     setting_up.join_desktop(account)
     command_script(account).place()
     settings.update(sensitivity="cautious")
+    plant(paths.readings() / "model-8" / "3f" / "3f00.npy")
+    write_credits(home / "corpus")
 
     assert removal.uninstall(account, with_packs=False) == []
     assert not home.exists()
@@ -47,7 +50,15 @@ def test_other_files_in_the_same_folders_stay(account_on, home):
     account = account_on("linux")
     setting_up.build_extensions()
     setting_up.join_desktop(account)
-    names = ("notes.txt", "bin/tool", "logs/other.log", "runtime/java", "extension/main.js", "surrogates/own.gguf")
+    names = (
+        "notes.txt",
+        "bin/tool",
+        "logs/other.log",
+        "runtime/java",
+        "extension/main.js",
+        "surrogates/own.gguf",
+        "corpus/own.jsonl",
+    )
     others = {*(plant(home / name) for name in names), plant(Path.home() / ".config/autostart/other.desktop")}
 
     removal.uninstall(account, with_packs=True)

@@ -37,6 +37,10 @@ def load(library: str, version: str) -> ModuleType:
     """One of the libraries in `gi.repository`."""
     if not has_display():
         raise GhostlightError("there is no display")
+    runtime = os.environ.get("XDG_RUNTIME_DIR")
+    if not (runtime and os.access(f"{runtime}/bus", os.F_OK)):
+        # With no session bus to find, GTK would launch one, which outlives us and which no panel is on.
+        os.environ.setdefault("DBUS_SESSION_BUS_ADDRESS", "disabled:")
     try:
         _import_gi().require_version(library, version)
         # Wayland gives a program without a window neither a status icon nor the clipboard.

@@ -13,6 +13,8 @@ from ghostlight.desktop.installer.runtime import Runtime
 from ghostlight.desktop.placement import Account, remove_empty_folders
 from ghostlight.desktop.scripts import command_script, host_script, login_script
 from ghostlight.errors import GhostlightError
+from ghostlight.fitting.starter import CREDITS
+from ghostlight.fitting.starter_sources import SOURCES
 from ghostlight.service import instance, logs, pairing
 from ghostlight.surrogate.catalogue import CHECKPOINTS
 
@@ -47,6 +49,9 @@ def _own_files(system: str) -> Iterator[Path]:
     yield from logs.file().parent.glob(f"{logs.file().name}*")
     yield from map(extension_build.folder, extension_build.TARGETS)
     yield from setting_up.thunderbird_archives()
+    yield from paths.readings().glob("*/[0-9a-f][0-9a-f]")
+    for pattern in (CREDITS, ".*.download", *(f"{source.name}.jsonl" for source in SOURCES)):
+        yield from (home / "corpus").glob(pattern)
     for pattern in ("install.lock", ".*.part", *(f"{name}.*" for name in CHECKPOINTS)):
         yield from paths.surrogates().glob(pattern)
 

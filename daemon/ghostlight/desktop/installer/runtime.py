@@ -1,5 +1,6 @@
 """The folder in Ghostlight's home that holds its own Python environment."""
 
+import os
 import subprocess
 import sys
 import venv
@@ -10,7 +11,7 @@ from ghostlight.desktop.installer.packages import pip
 from ghostlight.errors import GhostlightError
 from ghostlight.storage import write_atomically
 
-IDENTITY = "import pip, sys; print(ascii((sys.base_prefix, sys.version_info[:2])))"
+IDENTITY = "import os, pip, sys; print(ascii((os.path.realpath(sys.base_prefix), sys.version_info[:2])))"
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Runtime:
 
     def is_current(self) -> bool:
         """Whether the environment is whole, and was made from the Python that runs now."""
-        return self._ask("-c", IDENTITY) == ascii((sys.base_prefix, sys.version_info[:2]))
+        return self._ask("-c", IDENTITY) == ascii((os.path.realpath(sys.base_prefix), sys.version_info[:2]))
 
     def create(self, pip_wheel: Path | None) -> None:
         """A wheel of pip spares the need for `ensurepip`, which Debian and Ubuntu package apart from Python."""

@@ -1,7 +1,6 @@
 """Loads pystray with the best back end that this desktop has, and says what the desktop lacks."""
 
 import importlib
-import os
 from contextlib import closing, suppress
 from types import ModuleType
 
@@ -49,10 +48,6 @@ def _can_load(library: str, version: str) -> bool:
 
 
 def _session_bus() -> object | None:
-    # Without an address, GLib would launch a bus of its own, which outlives us and which no panel is on.
-    runtime = os.environ.get("XDG_RUNTIME_DIR")
-    if not (os.environ.get("DBUS_SESSION_BUS_ADDRESS") or (runtime and os.access(f"{runtime}/bus", os.F_OK))):
-        return None
     with suppress(GhostlightError, RuntimeError):  # GLib's errors are RuntimeErrors.
         gio = gtk.load("Gio", "2.0")
         return gio.bus_get_sync(gio.BusType.SESSION, None)  # type: ignore[no-any-return]
