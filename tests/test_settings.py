@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 
 import pytest
 
@@ -25,6 +27,17 @@ def test_a_damaged_file_is_named_and_never_overwritten(empty_home, content):
     with pytest.raises(GhostlightError, match=r"settings\.json"):
         settings.update(port=23456)
     assert settings.file().read_bytes() == content
+
+
+def test_a_failed_write_is_one_line_and_leaves_the_old_settings(monkeypatch):
+    def disk_full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = settings.update(port=23456)
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(GhostlightError, match="No space left"):
+        settings.update(port=23457)
+    assert settings.read() == before
 
 
 def test_config_sets_shows_and_undoes(cli):

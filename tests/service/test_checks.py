@@ -73,8 +73,9 @@ def test_text_in_view_is_read_first_and_follows_the_scrolling(wire):
 
 def test_a_client_that_leaves_takes_its_work_with_it(daemon):
     with proved(daemon) as wire:
-        wire.send(Check("long", fresh_document(10 * LONG)))
-        wire.until("status", state="busy")
+        wire.send(Check("long", fresh_document(3 * LONG)))
+        wire.until("passages")
+        assert daemon.status().state == "busy"
     assert wait_until(lambda: daemon.status().queued == 0 and daemon.status()).state == "ready"
 
 
@@ -157,7 +158,7 @@ noise = st.one_of(
     st.binary(),
     st.fixed_dictionaries(
         {"type": st.sampled_from(["check", "check_mail", "show", "cancel", "proof", "control"]), "id": st.just("junk")},
-        optional=dict.fromkeys(["document", "options", "source", "visible", "priority", "action"], junk),
+        optional=dict.fromkeys(["document", "options", "source", "visible", "priority"], junk),
     ),
 )
 

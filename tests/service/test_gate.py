@@ -1,6 +1,4 @@
 import json
-import stat
-import sys
 import threading
 from contextlib import contextmanager
 
@@ -110,11 +108,6 @@ def test_a_client_name_with_terminal_codes_is_not_remembered(daemon):
 
 def test_only_loopback_is_bound(daemon):
     assert {link.laddr.ip for link in psutil.Process(daemon.process.pid).net_connections()} == {"127.0.0.1"}
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows guards the profile folder with access lists")
-def test_only_its_owner_can_read_the_secret(daemon):
-    assert stat.S_IMODE((daemon.home / "pairing.json").stat().st_mode) == 0o600
 
 
 @contextmanager

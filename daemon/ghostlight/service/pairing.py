@@ -1,6 +1,7 @@
 """The per-user secret and the daemon's port, in a file that only its owner can read."""
 
 import hmac
+import os
 import secrets
 from pathlib import Path
 from typing import Annotated, Literal
@@ -55,6 +56,7 @@ def publish(port: int) -> Pairing:
     """Record the port and keep the secret. Only the daemon that holds the single-instance lock calls this."""
     known = read()
     pairing = Pairing(port, known.secret if known else new_token())
-    if pairing != known:
+    # A copy from a backup may have become readable by others. Windows has no such bits.
+    if pairing != known or (os.name == "posix" and file().stat().st_mode & 0o077):
         write_atomically(file(), msgspec.json.encode(pairing))
     return pairing
