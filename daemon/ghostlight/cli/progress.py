@@ -73,6 +73,9 @@ def fetch_model(pack: "PackInfo") -> None:
     """Download and convert the pack's surrogate, unless it is there already."""
     from ghostlight.surrogate.install import install, is_installed
 
+    if pack.surrogate.gguf:
+        # The user's own file is never fetched, but it may have moved or changed.
+        install(pack.surrogate)
     if is_installed(pack.surrogate):
         return
     click.echo("Fetching the model. This happens once.", err=True)

@@ -4,7 +4,9 @@ People choose words that a language model ranks lower than those that a model wo
 """
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from ghostlight.detectors.threshold import best_threshold
 
 CONTEXT_TOKENS = 24
 """The paper's short context. These tokens are read but not scored."""
@@ -19,6 +21,6 @@ def originality(ranks: NDArray[np.int32], vocabulary_size: int, context: int = C
     return float(10 * np.mean(scored / vocabulary_size))
 
 
-def is_generated(score: float, threshold: float) -> bool:
-    """Equation 4. The threshold belongs to the surrogate, not to the text's source."""
-    return score <= threshold
+def threshold(human: ArrayLike, generated: ArrayLike) -> float:
+    """Equation 4: a text is human above this. It belongs to the surrogate, not to the text's source."""
+    return best_threshold(higher=human, lower=generated)

@@ -3,7 +3,7 @@
 import gzip
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 import msgspec
 
@@ -36,6 +36,9 @@ class Row(msgspec.Struct):
         return Document([Block("text", self.text)], self.kind)
 
 
+Shape = TypeVar("Shape", bound=Row)
+
+
 def read_corpus(inputs: Iterable[Path]) -> list[Row]:
     """Each input is a `.jsonl` or `.jsonl.gz` file, or a folder of them."""
     rows: list[Row] = []
@@ -47,7 +50,7 @@ def read_corpus(inputs: Iterable[Path]) -> list[Row]:
     return rows
 
 
-def read_rows(path: Path, shape: type[Row]) -> Iterator[Row]:
+def read_rows(path: Path, shape: type[Shape]) -> Iterator[Shape]:
     decoder = msgspec.json.Decoder(shape)
     source = path.name.removesuffix(".gz").removesuffix(".jsonl")
     number = 0

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from ghostlight.detectors import ied, repreguard
+from ghostlight.detectors import ied, repreguard, spot
 from ghostlight.detectors.ied import EntropyDetector
 from ghostlight.detectors.threshold import best_threshold
 from ghostlight.surrogate.reading import Floats, WholePass
@@ -43,7 +43,7 @@ def method_ranges(generated: Sequence[Scores], human: Sequence[Scores]) -> dict[
     for name in Scores.__struct_fields__:
         machine, person = ([getattr(scores, name) for scores in side] for side in (generated, human))
         if name == "spot":
-            threshold = best_threshold(person, machine)
+            threshold = spot.threshold(person, machine)
         else:
             threshold = best_threshold(machine, person) if name == "repreguard" else 0.5
         ranges[name] = MethodRange(_percentiles(person), _percentiles(machine), threshold)

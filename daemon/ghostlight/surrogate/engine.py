@@ -20,7 +20,7 @@ PATIENCE_SECONDS = 20
 class Engine:
     """Safe to use from several threads. The child starts at first need."""
 
-    def __init__(self, surrogate: Surrogate, batch: int | None = None) -> None:
+    def __init__(self, surrogate: Surrogate, batch: int | None = None, use_gpu: bool = True) -> None:
         self._surrogate = surrogate
         self._path = surrogate.path
         self._batch = batch
@@ -29,7 +29,7 @@ class Engine:
         self._failures = 0
         self._last_failure = 0.0
         self._cause: EngineError | None = None
-        self._use_gpu = True
+        self._use_gpu = use_gpu
         self.hardware: Device | None = None
         self.notice: str | None = None
 

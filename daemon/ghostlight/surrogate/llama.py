@@ -44,8 +44,29 @@ def vector_instructions() -> list[str]:
     return [name for name in ("AVX512", "AVX2", "NEON") if f" {name} = 1" in enabled]
 
 
+class _GgufOptions(ctypes.Structure):
+    _fields_ = (("no_alloc", ctypes.c_bool), ("ctx", ctypes.c_void_p))
+
+
+def _architecture(path: Path) -> str | None:
+    """From the header alone, so that a large model is refused before it is loaded."""
+    pointer, text, number = ctypes.c_void_p, ctypes.c_char_p, ctypes.c_int64
+    header = _ggml("ggml-base", "gguf_init_from_file", pointer, text, _GgufOptions)(bytes(path), _GgufOptions(True))
+    if not header:
+        return None
+    key = _ggml("ggml-base", "gguf_find_key", number, pointer, text)(header, b"general.architecture")
+    name = _ggml("ggml-base", "gguf_get_val_str", text, pointer, number)(header, key).decode() if key >= 0 else None
+    _ggml("ggml-base", "gguf_free", None, pointer)(header)
+    return name
+
+
 class Model:
     def __init__(self, path: Path, use_gpu: bool = True) -> None:
+        if (architecture := _architecture(path)) not in (*ARCHITECTURES, None):
+            raise EngineError(
+                f"{path} has the architecture {architecture}, "
+                f"and Ghostlight can read the hidden states of only {' and '.join(ARCHITECTURES)}"
+            )
         llama.llama_log_set(_discard_log, ctypes.c_void_p())
         llama.llama_backend_init()
         self.gpu = gpu_name() if use_gpu else None
@@ -60,13 +81,6 @@ class Model:
         if not handle:
             raise EngineError(f"llama.cpp cannot load {path}: it is not a GGUF model, or memory ran out")
         self.handle = handle
-        architecture = ctypes.create_string_buffer(64)
-        llama.llama_model_meta_val_str(handle, b"general.architecture", architecture, len(architecture))
-        if architecture.value.decode() not in ARCHITECTURES:
-            raise EngineError(
-                f"{path} has the architecture {architecture.value.decode()}, "
-                f"and Ghostlight can read the hidden states of only {' and '.join(ARCHITECTURES)}"
-            )
         self._vocabulary: Any = llama.llama_model_get_vocab(handle)
         self.vocabulary_size = llama.llama_vocab_n_tokens(self._vocabulary)
         self.layer_count = llama.llama_model_n_layer(handle)

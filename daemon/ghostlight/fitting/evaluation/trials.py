@@ -38,7 +38,7 @@ def is_plain(row: Row) -> bool:
     return row.label in ("human", "llm") and not row.attack
 
 
-def sample_rows(rows: Sequence[Row], most_human: int, most_generated: int) -> list[Row]:
+def sample_rows(rows: Sequence[Row], most_human: int = 500, most_generated: int = 70) -> list[Row]:
     """At most so many of each source, label and attack, so that no source decides the result."""
     cells: dict[tuple[str, str, str | None], list[Row]] = {}
     for row in rows:
