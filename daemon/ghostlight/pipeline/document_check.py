@@ -123,7 +123,7 @@ class DocumentCheck:
             return []
         marks = self.marks()
         changed = self._unreported.union(np.flatnonzero((marks != self._reported_marks).any(axis=0)).tolist())
-        results = [self._result(place, marks) for place in changed]
+        results = [self.result(place, marks) for place in changed]
         if not self._declined_reported:
             results += self._declined()
         self._unreported, self._reported_marks = set(), marks
@@ -132,8 +132,11 @@ class DocumentCheck:
 
     def results(self) -> list[PassageResult]:
         marks = self.marks()
-        results = [*self._declined(), *(self._result(place, marks) for place in range(len(self.judged)))]
+        results = [*self._declined(), *(self.result(place, marks) for place in range(len(self.judged)))]
         return sorted(results, key=lambda result: result.index)
+
+    def has_read(self, places: Collection[int]) -> bool:
+        return all(place in self._findings for place in places)
 
     def _want(self, place: int, first: bool = False) -> None:
         if place not in self._findings and place not in self._taken:
@@ -150,7 +153,7 @@ class DocumentCheck:
             if passage.reason
         ]
 
-    def _result(self, place: int, marks: Flags) -> PassageResult:
+    def result(self, place: int, marks: Flags) -> PassageResult:
         passage, read = self.judged[place], self._findings.get(place)
         finding = read or Finding(self._scorer.estimate(self._first_stage[place], passage.words))
         human_rate = self._scorer.calibration.human_rate(finding.score, passage.words)

@@ -10,7 +10,7 @@ from ghostlight.pipeline.findings import Finding
 from ghostlight.text.document import Document, Range
 from ghostlight.text.passages import Passage, split_passages
 from ghostlight.verdict import context
-from ghostlight.verdict.results import PassageResult, Sensitivity
+from ghostlight.verdict.results import PassageResult, Sensitivity, strongest
 from ghostlight.verdict.scorer import Scorer
 
 CONTEXT_REACH = 3 * context.LONGEST_RUN
@@ -20,7 +20,6 @@ class SelectionCheck:
     """The surroundings are read only while they could still change the answer."""
 
     def __init__(self, document: Document, selection: list[Range], sensitivity: Sensitivity, scorer: Scorer) -> None:
-        self._sensitivity = sensitivity
         selected = split_passages(document, selection)
         self._around = DocumentCheck(split_passages(document), document.kind, "score", sensitivity, scorer)
         if all(passage.reason == "too_short" for passage in selected):
@@ -66,28 +65,27 @@ class SelectionCheck:
         return changed
 
     def results(self) -> list[PassageResult]:
-        likely, certain = self._around.marks()
-        marked = certain if self._sensitivity == "cautious" else likely
+        return self._results(unread=context.FLOOR)
+
+    def _results(self, unread: float) -> list[PassageResult]:
+        marks = self._around.marks(unread)
         return [
-            replace(
-                result,
-                verdict="likely_ai",
-                marked=result.marked or bool(marked[places].any()),
-                by_context=result.by_context or result.verdict != "likely_ai",
-            )
-            if likely[places].any()
-            else result
-            for result, places in zip(self._own.results(), self._overlapped, strict=True)
+            _raised(own, [self._around.result(place, marks) for place in places])
+            for own, places in zip(self._own.results(), self._overlapped, strict=True)
         ]
 
     def _is_settled(self) -> bool:
-        row = int(self._sensitivity == "cautious")
-        least, most = (self._around.marks(unread)[row] for unread in (context.FLOOR, context.CEILING))
-        own = zip(self._own.results(), self._overlapped, strict=True)
-        return all(
-            (result.marked and result.verdict == "likely_ai") or least[places].any() == most[places].any()
-            for result, places in own
-        )
+        if all(result.marked and result.verdict == "likely_ai" for result in self._own.results()):
+            return True
+        return self._around.has_read(self._places) and self.results() == self._results(unread=context.CEILING)
+
+
+def _raised(own: PassageResult, around: list[PassageResult]) -> PassageResult:
+    """The selection's result, made at least as strong as those of the marked passages that it overlaps."""
+    lending = [result for result in around if result.marked or result.verdict == "likely_ai"]
+    verdict = strongest(result.verdict for result in [own, *lending])
+    marked = any(result.marked for result in [own, *lending])
+    return replace(own, verdict=verdict, marked=marked, by_context=own.by_context or verdict != own.verdict)
 
 
 def _overlapping_places(judged: Sequence[Passage], selected: Sequence[Passage]) -> list[list[int]]:

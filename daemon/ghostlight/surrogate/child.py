@@ -15,6 +15,10 @@ from typing import IO, Any, cast
 from ghostlight.errors import EngineError
 from ghostlight.surrogate.reading import Ask, Device, Launch, Reading, Urgency
 
+# numpy's BLAS threads would fight llama.cpp's for the cores. And llama.cpp's would spin for milliseconds at each of
+# thousands of barriers, which on a busy computer makes a check many times slower.
+THREADING = {"OPENBLAS_NUM_THREADS": "1", "GOMP_SPINCOUNT": "5000"}
+
 
 class Child:
     def __init__(self, launch: Launch, patience: float) -> None:
@@ -30,8 +34,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            # The BLAS threads of numpy would fight llama.cpp's for the cores.
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            env=os.environ | THREADING,
             process_group=0 if os.name == "posix" else None,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
@@ -87,7 +90,7 @@ class Child:
 def _cause_of_exit(status: int) -> EngineError:
     if status in (-signal.SIGILL, 0xC000001D):
         return EngineError(
-            "this build of llama.cpp uses instructions that this CPU lacks: run the installer with --from-source"
+            "this build of llama.cpp uses instructions that this CPU lacks: run `ghostlight setup --engine source`"
         )
     if status == 1:
         return EngineError("the engine could not import llama-cpp-python: run the installer again")

@@ -54,6 +54,8 @@ def find_marks(scores: Numbers, stands_alone: Flags, cut: float) -> Flags:
     """A short passage is marked only where the full ones on both sides of it are."""
     marks = candidate_strength(scores, stands_alone) > cut
     full, short = np.flatnonzero(stands_alone), np.flatnonzero(~stands_alone)
+    if not len(full):
+        return marks
     following = np.searchsorted(full, short)
     before, after = full[(following - 1).clip(min=0)], full[following.clip(max=len(full) - 1)]
     marks[short] = marks[before] & marks[after] & (local_odds(scores)[short] > LOCAL_CUT)
