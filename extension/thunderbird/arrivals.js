@@ -8,7 +8,7 @@ import { takesScans } from "../shared/readiness.js";
 import { settings } from "../shared/settings.js";
 import { createStore } from "../shared/store.js";
 import { keyOf, locate, messagesIn, referenceTo } from "./messages.js";
-import { scanMessage } from "./scan-message.js";
+import { isDaemonAway, scanMessage } from "./scan-message.js";
 
 const MOST_WAITING = 10_000;
 const BATCH = 100;
@@ -22,7 +22,11 @@ export const arrivals = createStore("arrivals", { waiting: /** @type {(Reference
 async function enqueue(list) {
   if (!(await settings.read()).automatic) return;
   const added = await Array.fromAsync(messagesIn(list), (message) => ({ ...referenceTo(message), tries: 0 }));
-  await arrivals.update(({ waiting }) => ({ waiting: [...waiting, ...added].slice(-MOST_WAITING) }));
+  // After a restart, Thunderbird may announce a message again.
+  const keys = new Set(added.map(keyOf));
+  await arrivals.update(({ waiting }) => ({
+    waiting: [...waiting.filter((entry) => !keys.has(keyOf(entry))), ...added].slice(-MOST_WAITING),
+  }));
   await scanWaiting();
 }
 
@@ -36,8 +40,8 @@ async function scanBatch(batch) {
     try {
       if (message) await scanMessage(message);
       finished.add(key);
-    } catch {
-      if (!takesScans(daemon.link)) break;
+    } catch (error) {
+      if (isDaemonAway(error)) break;
       failed.add(key);
     }
   }

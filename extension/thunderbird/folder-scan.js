@@ -1,7 +1,7 @@
+/** @import { Outcome } from "./scan-message.js" */
 import { daemon } from "../background/connection.js";
-import { takesScans } from "../shared/readiness.js";
 import { messagesIn } from "./messages.js";
-import { scanMessage } from "./scan-message.js";
+import { isDaemonAway, scanMessage } from "./scan-message.js";
 
 /**
  * Scan a folder's messages, newest first, and yield the outcome of each. It waits for a daemon that is away.
@@ -11,12 +11,13 @@ import { scanMessage } from "./scan-message.js";
 export async function* scanFolder(folderId, signal) {
   const list = await messenger.messages.list(folderId, { sortType: "date", sortOrder: "descending" });
   for await (const message of messagesIn(list)) {
+    /** @type {Outcome | null} */
     let outcome;
     do {
       await daemon.ready(signal);
-      outcome = await scanMessage(message, signal).catch(() => null);
+      outcome = await scanMessage(message, signal).catch((error) => (isDaemonAway(error) ? null : "unreadable"));
       signal.throwIfAborted();
-    } while (!outcome && !takesScans(daemon.link));
-    yield outcome ?? "unreadable";
+    } while (!outcome);
+    yield outcome;
   }
 }

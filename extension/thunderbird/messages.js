@@ -60,7 +60,8 @@ export async function locate(references) {
     if (wanted.delete(key)) found.set(key, message);
   };
 
-  for (const { id } of references) consider(await messenger.messages.get(id).catch(() => null));
+  const byId = await Promise.all(references.map(({ id }) => messenger.messages.get(id).catch(() => null)));
+  byId.forEach(consider);
   if (wanted.size === 0) return found;
 
   // Any query walks every folder, so one is made for all of the rest.

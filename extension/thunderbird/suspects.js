@@ -74,10 +74,11 @@ export async function reviewSuspects() {
       }),
     }));
   }
-  const shown = [];
-  for (const entry of listed.toSorted((a, b) => b.time - a.time)) {
-    const message = found.get(keyOf(entry));
-    if (message && !(await isExempt(message))) shown.push({ message, marks: entry.marks });
-  }
-  return shown;
+  const rows = listed
+    .toSorted((a, b) => b.time - a.time)
+    .map(async (entry) => {
+      const message = found.get(keyOf(entry));
+      return message && !(await isExempt(message)) ? [{ message, marks: entry.marks }] : [];
+    });
+  return (await Promise.all(rows)).flat();
 }

@@ -5,8 +5,9 @@ from functools import partial
 
 import pytest
 
-from tests.browser.pages import expect
+from tests.browser.pages import NODE_MODULES, expect, needs_node_modules
 from tests.browser.session import start_session
+from tests.browser.test_toolbar import AXE
 from tests.harness import run_cli, wait_until
 from tests.mail_clients.dovecot import Mailbox
 from tests.mail_clients.letters import (
@@ -62,7 +63,7 @@ def arrive(thunderbird, *messages, folder="INBOX"):
 
 def listed(thunderbird):
     thunderbird.open_page("suspects")
-    wait_until(lambda: any(thunderbird.texts("#summary")), "the list")
+    wait_until(lambda: "Looking" not in thunderbird.texts("#summary")[0], "the list")
     return thunderbird.texts(SUBJECTS)
 
 
@@ -129,7 +130,7 @@ def test_what_the_sender_did_not_write_is_not_marked(session, thunderbird):
     for message in messages:
         thunderbird.read(message)
         summary = session.finished_scan()
-        assert summary["judged"] and not summary["marks"], message["Subject"]
+        assert (summary["judged"], summary["marks"]) == (1, 0), message["Subject"]
 
 
 def test_a_quote_is_checked_by_right_click(session, thunderbird):
@@ -155,12 +156,16 @@ def dismiss_every_mark(session):
         expect(lambda: session.finished_scan()["marks"], left)
 
 
-def scan_folder(thunderbird, name):
-    thunderbird.open_page("suspects")
+def choose_folder(thunderbird, name):
     choose = """(name) => {
         [...document.querySelectorAll("option")].find(({ text }) => text.endsWith(name)).selected = true;
     }"""
     thunderbird.run(choose, name)
+
+
+def scan_folder(thunderbird, name):
+    thunderbird.open_page("suspects")
+    choose_folder(thunderbird, name)
     thunderbird.click_on("#start")
 
 
@@ -251,6 +256,23 @@ def test_exempt_mail_is_not_scanned(session, thunderbird, switch):
     assert listed(thunderbird) == ["Before"]
 
 
+def test_an_exempt_folder_stays_exempt_under_a_new_name(thunderbird):
+    thunderbird.receive(letter("Filler", "It makes the folder."), folder="Private", flags=SEEN)
+    thunderbird.open_page("settings")
+    choose_folder(thunderbird, "Private")
+    thunderbird.click_on("#add-place button")
+    expect(lambda: thunderbird.texts("#exempt span"), ["reader@example.org › Private"])
+    scan_folder(thunderbird, "Private")
+    expect(lambda: thunderbird.texts("#outcome"), ["Finished: 1 of 1 message, 0 suspect, 1 exempt."])
+    thunderbird.as_browser("() => folder('Private').rename('Persönlich', null)")
+    wait_until(lambda: stored(thunderbird)["exemptions"]["places"][0]["path"] != "/Private", "the new name")
+    thunderbird.open_page("settings")
+    expect(lambda: thunderbird.texts("#exempt span"), ["reader@example.org › Persönlich"])
+    scan_folder(thunderbird, "Persönlich")
+    # To Thunderbird it is a new folder, which it has never opened.
+    wait_until(lambda: "open the folder once" in thunderbird.texts("#outcome")[0], "the advice")
+
+
 def test_a_suspect_stays_listed_when_it_is_moved(thunderbird):
     message = letter("Moved", GENERATED_MAIL)
     thunderbird.receive(letter("Filler", "It makes the folder."), folder="Kept", flags=SEEN)
@@ -284,3 +306,22 @@ def test_tags_reach_the_server_only_once_asked_for(session, thunderbird):
     thunderbird.open_page("settings")
     thunderbird.click_on("#tags")
     expect(lambda: thunderbird.in_extension(can_change), False)
+
+
+@needs_node_modules
+def test_axe_finds_no_serious_fault_in_the_pages(thunderbird):
+    axe = (NODE_MODULES / "axe-core" / "axe.min.js").read_text("utf-8")
+
+    def faults():
+        return thunderbird.run(f"() => {{ {axe}\nreturn ({AXE})(); }}")
+
+    message = letter("Listed", GENERATED_MAIL)
+    arrive(thunderbird, message)
+    assert listed(thunderbird) == ["Listed"]
+    assert faults() == []
+    thunderbird.open_page("settings")
+    assert faults() == []
+    thunderbird.read(message)
+    thunderbird.button("message", press=True)
+    wait_until(lambda: thunderbird.texts("#switches label"), "the popup")
+    assert faults() == []

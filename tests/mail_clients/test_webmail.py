@@ -142,7 +142,8 @@ def test_real_roundcube(session, imap_port, tmp_path):
         for message in replies:
             read(message)
             wait_until(lambda: session.finished_scan()["judged"], "the reply to be judged")
-            assert session.finished_scan()["marks"] == 0
+            summary = session.finished_scan()
+            assert (summary["judged"], summary["marks"]) == (1, 0)
         for message in generated:
             read(message)
             wait_for_marks(session)

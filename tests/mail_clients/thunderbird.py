@@ -125,7 +125,7 @@ class Thunderbird(Gecko):
         self.show_folder()
         url = f"{self.origin}/thunderbird/pages/{name}.html"
         self.as_browser("(url) => void tabmail.openTab('contentTab', { url })", url)
-        wait_until(lambda: self.run("() => document.querySelector('select option') !== null"), f"the page {name}")
+        wait_until(lambda: self.texts("#folder option, #place option"), f"the page {name}")
 
     def in_extension(self, script, *arguments):
         """Runs in the background page, which it wakes."""

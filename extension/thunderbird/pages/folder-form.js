@@ -5,6 +5,8 @@ import { plural } from "../../ui/wording.js";
 import { scanFolder } from "../folder-scan.js";
 import { listPlaces } from "./places.js";
 
+const NOTHING_LISTED = "Thunderbird lists no message in this folder. If it should, open the folder once and try again.";
+
 /** @type {HTMLSelectElement} */
 const choice = find("#folder");
 /** @type {HTMLProgressElement} */
@@ -45,6 +47,7 @@ async function scanChoice(signal) {
       say("Scanning");
     }
     say("Finished");
+    if (!done) find("#outcome").textContent = NOTHING_LISTED;
   } catch (error) {
     say(signal.aborted ? "Cancelled" : `Stopped (${/** @type {Error} */ (error).message})`);
   } finally {

@@ -18,7 +18,8 @@ const { folders, describe } = await listPlaces();
  * @param {() => void} remove
  */
 function item(name, remove) {
-  return h("li", { class: "row" }, name, button("Scan again", remove, { "aria-label": `Scan again: ${name}` }));
+  const undo = button("Scan again", remove, { "aria-label": `Scan again: ${name}` });
+  return h("li", { class: "row" }, h("span", {}, name), undo);
 }
 
 /** @param {{ senders: string[], places: Place[] }} values */
