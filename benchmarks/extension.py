@@ -87,10 +87,10 @@ def time_page(session: Session, length: int) -> tuple[float | None, float]:
 
 
 def time_right_click(session: Session) -> float:
-    """On 100 words that no scan has read, amid a scanned article."""
+    """On a paragraph of 100 words, amid a scanned article."""
     words = f"Point {next(_serial_numbers)}: {' '.join(GENERATED)}".split()[:100]
-    session.scan(f"{article(10)}<textarea>{' '.join(words)}</textarea>")
-    session.browser.run("() => { document.querySelector('textarea').focus(); document.execCommand('selectAll'); }")
+    session.scan(f"{article(10)}<div>{' '.join(words)}</div>{article(10)}")
+    session.browser.run("() => getSelection().selectAllChildren(document.querySelector('body > div'))")
     session.browser.overlay(TIME_CARD)
     asked = session.check_selection()
     session.card()

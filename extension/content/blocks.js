@@ -8,8 +8,6 @@ import { fingerprint } from "../shared/fingerprint.js";
 const COLLAPSIBLE = /[ \t\n\r\f]{2,}|[\t\n\r\f]|^ | $/g;
 /** Nobody wraps lines this long by hand, so on a page the break after one ends a paragraph. */
 const LONG_LINE = 160;
-/** A block of fewer characters that is nearly all links is a menu entry or a teaser. */
-const LINK_LABEL = 120;
 
 export class BlockBuilder {
   /** @type {PageBlock[]} */
@@ -28,7 +26,6 @@ export class BlockBuilder {
   /** What will part the next piece from the last: nothing, a space or a line break. */
   #gap = "";
   #lineStart = 0;
-  #linkLength = 0;
 
   /** @param {Kind} kind */
   constructor(kind) {
@@ -38,20 +35,20 @@ export class BlockBuilder {
   /**
    * Yields now and then, since one node can hold a book.
    * @param {Text} node
-   * @param {{ keepsLines: boolean, inLink: boolean }} display
+   * @param {boolean} keepsLines Whether its line breaks are displayed.
    * @returns {Generator<void, void>}
    */
-  *addText(node, { keepsLines, inLink }) {
+  *addText(node, keepsLines) {
     const { data } = node;
     let from = 0;
     for (const separator of data.matchAll(keepsLines ? /\r?\n/g : COLLAPSIBLE)) {
-      this.#addPiece(node, from, data.slice(from, separator.index), inLink);
+      this.#addPiece(node, from, data.slice(from, separator.index));
       from = separator.index + separator[0].length;
       if (keepsLines) this.addLineBreak();
       else this.addSpace();
       yield;
     }
-    this.#addPiece(node, from, data.slice(from), inLink);
+    this.#addPiece(node, from, data.slice(from));
   }
 
   addSpace() {
@@ -66,8 +63,7 @@ export class BlockBuilder {
 
   endBlock() {
     const text = this.#text;
-    const isLinkLabel = this.#kind === "page" && text.length < LINK_LABEL && this.#linkLength > 0.9 * text.length;
-    if (text && (this.hint || !isLinkLabel)) {
+    if (text) {
       const name = `${this.hint ?? ""}${fingerprint(text)}.${text.length}`;
       const occurrence = this.#occurrences.get(name) ?? 0;
       this.#occurrences.set(name, occurrence + 1);
@@ -81,16 +77,15 @@ export class BlockBuilder {
     }
     this.#text = this.#gap = "";
     this.#pieces = [];
-    this.#lineStart = this.#linkLength = 0;
+    this.#lineStart = 0;
   }
 
   /**
    * @param {Text} node
    * @param {number} offset
    * @param {string} text
-   * @param {boolean} inLink
    */
-  #addPiece(node, offset, text, inLink) {
+  #addPiece(node, offset, text) {
     if (!text) return;
     if (!text.trim()) return this.addSpace();
     if (this.#text) this.#text += this.#gap;
@@ -98,6 +93,5 @@ export class BlockBuilder {
     this.#gap = "";
     this.#pieces.push({ node, offset, start: this.#text.length, length: text.length });
     this.#text += text;
-    if (inLink) this.#linkLength += text.length;
   }
 }

@@ -131,16 +131,18 @@ export function enclose(boxes) {
 }
 
 /**
- * Scroll a passage to the middle of the viewport.
+ * Scroll a passage high into the viewport, which leaves room for its card below it.
  * @param {Span[]} spans
  */
 export function bringIntoView(spans) {
   const [first] = linesOf(spans);
-  first?.element.scrollIntoView({ block: "center", behavior: "instant" });
+  if (!first) return;
+  first.element.scrollIntoView({ block: "center", behavior: "instant" });
   // One element can hold many screens of paragraphs, so its middle may be far from this one.
-  for (let pane = /** @type {Element | null} */ (first?.element); pane; pane = pane.parentElement) {
-    const [line] = linesOf(spans);
-    if (line.top >= 0 && line.bottom <= innerHeight && drawable([line], 0).length) return;
-    pane.scrollBy({ top: line.top - innerHeight / 3, behavior: "instant" });
+  for (let pane = /** @type {Element | null} */ (first.element); pane; pane = pane.parentElement) {
+    const scrolls = pane === document.scrollingElement || /auto|scroll/.test(getComputedStyle(pane).overflowY);
+    if (!scrolls) continue;
+    const top = pane === document.scrollingElement ? 0 : pane.getBoundingClientRect().top;
+    pane.scrollBy({ top: linesOf(spans)[0].top - top - pane.clientHeight / 5, behavior: "instant" });
   }
 }

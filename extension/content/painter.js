@@ -41,6 +41,14 @@ function handlePlace(lines) {
   return { left, top: (line.top + line.bottom - HANDLE_SIZE) / 2 };
 }
 
+/**
+ * To the screen's pixels, or the underlines would be blurred, each a little differently.
+ * @param {number} length
+ */
+function snap(length) {
+  return Math.round(length * devicePixelRatio) / devicePixelRatio;
+}
+
 export class Painter {
   /** @type {Mark[]} */
   #marks = [];
@@ -149,7 +157,7 @@ export class Painter {
     drawing.element.classList.toggle("open", mark.key === this.#openKey);
     // A transform, unlike `top` and `left`, is not reported to the page as a layout shift.
     /** @param {{ left: number, top: number }} place */
-    const moveTo = ({ left, top }) => `translate(${left - origin.left}px, ${top - origin.top}px)`;
+    const moveTo = ({ left, top }) => `translate(${snap(left - origin.left)}px, ${snap(top - origin.top)}px)`;
     drawing.handle.style.transform = moveTo(handlePlace(boxes));
     const lines = /** @type {HTMLCollectionOf<HTMLElement>} */ (drawing.lines.children);
     while (lines.length > boxes.length) lines[boxes.length].remove();
@@ -157,7 +165,7 @@ export class Painter {
       const { style } = lines[index] ?? drawing.lines.appendChild(h("div", { class: "line" }));
       style.transform = moveTo(box);
       style.width = `${box.right - box.left}px`;
-      style.height = `${box.bottom - box.top + 1}px`;
+      style.height = `${snap(box.bottom - box.top + 1)}px`;
     }
     return drawing;
   }

@@ -10,6 +10,7 @@ const NOT_TEXT = `script, style, noscript, template, svg, math, canvas, video, a
 const NAVIGATION = "nav, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=search]";
 const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
 const PHRASE = "span, a, b, i, em, strong, img, sup";
+const LONG_PLAIN_TEXT = 1500;
 const INLINE = /^(inline|contents|ruby)/;
 const KEEPS_LINES = /^(pre|break-spaces)/;
 
@@ -21,7 +22,6 @@ const KEEPS_LINES = /^(pre|break-spaces)/;
  * @property {boolean} collapsed
  * @property {boolean} showsText
  * @property {boolean} keepsLines
- * @property {boolean} inLink
  * @property {Hint | undefined} hint
  */
 
@@ -54,8 +54,11 @@ function isCollapsed(element, style) {
  * @param {CSSStyleDeclaration} style
  */
 function isCode(element, style) {
-  // A browser displays a plain text file as one `pre`.
-  if (element.localName === "pre") return document.contentType !== "text/plain";
+  if (element.localName === "pre") {
+    // Plain text files, standards and list archives are prose in a `pre`. The daemon declines long code by itself.
+    const isLongText = !element.querySelector("code") && element.textContent.length > LONG_PLAIN_TEXT;
+    return !(isLongText || document.contentType === "text/plain");
+  }
   return element.localName === "code" && !INLINE.test(style.display);
 }
 
@@ -129,7 +132,6 @@ function* walk(scope) {
       collapsed,
       showsText: !collapsed && style.visibility === "visible" && Number.parseFloat(style.fontSize) > 1,
       keepsLines: KEEPS_LINES.test(style.whiteSpace),
-      inLink: Boolean(parent?.inLink) || element.localName === "a",
       hint,
     });
   }
@@ -143,7 +145,7 @@ function* walk(scope) {
       builder.hint = levels.at(-1)?.hint;
     } else if (node.nodeType === Node.ELEMENT_NODE) enter(/** @type {Element} */ (node));
     else if (node.nodeType === Node.TEXT_NODE && level.showsText) {
-      yield* builder.addText(/** @type {Text} */ (node), level);
+      yield* builder.addText(/** @type {Text} */ (node), level.keepsLines);
     }
     yield;
   }

@@ -41,7 +41,7 @@ def test_paragraphs_are_found_however_they_are_laid_out(session, browser):
 def test_only_visible_prose_is_sent(session):
     skipped = """
         <nav>SECRET</nav> <div role="navigation">SECRET</div> <pre>SECRET</pre> <pre><code>SECRET</code></pre>
-        <ul><li><a href="#">SECRET</a></li></ul> <script type="text/plain">SECRET</script>
+        <ul role="menu"><li>SECRET</li></ul> <script type="text/plain">SECRET</script>
         <p hidden>SECRET</p> <p style="visibility: hidden">SECRET</p> <p style="opacity: 0">SECRET</p>
         <p style="font-size: 0">SECRET</p> <p style="height: 0; overflow: hidden">SECRET</p>
         <p style="position: absolute; left: -9999px">SECRET</p> <details><summary>More</summary>SECRET</details>

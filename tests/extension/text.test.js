@@ -18,7 +18,7 @@ function build(contents, { kind = "page", keepsLines = false } = {}) {
   const builder = new BlockBuilder(kind);
   for (const data of contents) {
     if (data === null) builder.addLineBreak();
-    else Array.from(builder.addText(typeof data === "string" ? { data } : data, { keepsLines, inLink: false }));
+    else Array.from(builder.addText(typeof data === "string" ? { data } : data, keepsLines));
   }
   builder.endBlock();
   return builder.blocks;
