@@ -33,13 +33,41 @@ function isNear({ top, bottom }, margin) {
 }
 
 /**
- * Whether a block is within `margin` pixels of the viewport.
- * @param {PageBlock} block
+ * The box around the text from the start of one block to the end of a later one.
+ * @param {PageBlock} first
+ * @param {PageBlock} last
  */
-export function isInView({ pieces }, margin = 0) {
-  const ends = pieces.length > 1 ? [pieces[0], pieces[pieces.length - 1]] : pieces;
-  const boxes = ends.map(({ node, offset, length }) => measure(node, offset, offset + length).getBoundingClientRect());
-  return isNear(enclose(boxes), margin);
+function extent({ pieces: [opening] }, { pieces }) {
+  const close = pieces[pieces.length - 1];
+  const end = close.offset + close.length;
+  if (opening.node === close.node) return measure(opening.node, opening.offset, end).getBoundingClientRect();
+  return enclose([
+    measure(opening.node, opening.offset, opening.offset + opening.length).getBoundingClientRect(),
+    measure(close.node, close.offset, end).getBoundingClientRect(),
+  ]);
+}
+
+/**
+ * The items whose text is within `margin` pixels of the viewport.
+ * @template T
+ * @param {T[]} items In reading order.
+ * @param {(item: T) => PageBlock[]} blocksOf
+ * @param {number} margin
+ * @returns {Generator<void, T[]>}
+ */
+export function* nearView(items, blocksOf, margin) {
+  if (!items.length) return [];
+  const [first] = blocksOf(items[0]);
+  const last = /** @type {PageBlock} */ (blocksOf(items[items.length - 1]).at(-1));
+  // Measuring any part of a text node costs as much as all of it, so a book in one node is searched by halves.
+  if (items.length === 1 || first.pieces[0].node === last.pieces.at(-1)?.node) {
+    yield;
+    if (!isNear(extent(first, last), margin)) return [];
+    if (items.length === 1) return items;
+  }
+  const half = items.length >> 1;
+  const before = yield* nearView(items.slice(0, half), blocksOf, margin);
+  return before.concat(yield* nearView(items.slice(half), blocksOf, margin));
 }
 
 /**

@@ -5,8 +5,8 @@
 import { onAbort, unlessAborted } from "../shared/signals.js";
 import { h } from "../ui/dom.js";
 import { describeVerdict } from "../ui/wording.js";
-import { drawable, enclose, isInView, linesOf } from "./geometry.js";
-import { filterInSlices, inSlices } from "./slices.js";
+import { drawable, enclose, linesOf, nearView } from "./geometry.js";
+import { inSlices } from "./slices.js";
 
 const HANDLE_SIZE = 24;
 /** Marks this far outside the viewport are drawn ahead, so that they scroll in with their text. */
@@ -105,9 +105,10 @@ export class Painter {
     this.#signal.throwIfAborted();
     // Also without marks, so that the overlay's presence tells the page nothing.
     this.#overlay.mount();
-    /** @param {Mark} mark */
-    const isWanted = ({ key, spans }) => this.#drawings.has(key) || spans.some(({ block }) => isInView(block, AHEAD));
-    const wanted = await filterInSlices(this.#marks, isWanted, this.#signal);
+    const marks = this.#marks;
+    const blocksOf = (/** @type {Mark} */ { spans }) => spans.map(({ block }) => block);
+    const near = new Set(await inSlices(nearView(marks, blocksOf, AHEAD), this.#signal));
+    const wanted = marks.filter((mark) => near.has(mark) || this.#drawings.has(mark.key));
     const measured = await inSlices(this.#measure(wanted), this.#signal);
     this.#signal.throwIfAborted();
 

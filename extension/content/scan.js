@@ -6,9 +6,9 @@ import { CheckError } from "../shared/check-error.js";
 import { requestCheck, watchDaemon } from "../shared/client.js";
 import { whenReady } from "../shared/readiness.js";
 import { sleep, unlessAborted } from "../shared/signals.js";
-import { isInView } from "./geometry.js";
+import { nearView } from "./geometry.js";
 import { createMark, follow } from "./marks.js";
-import { filterInSlices } from "./slices.js";
+import { inSlices } from "./slices.js";
 
 /** Less text is never judged, and a smaller change hardly ever alters a verdict. */
 const PASSAGE_CHARACTERS = 150;
@@ -184,7 +184,10 @@ export class Scan {
 
   /** @param {AbortSignal} signal */
   async #visibleBlocks(signal) {
-    const inView = await filterInSlices(this.reading.blocks.values(), (block) => isInView(block), signal);
+    const inView = await inSlices(
+      nearView([...this.reading.blocks.values()], (block) => [block], 0),
+      signal,
+    );
     return inView.map(({ id }) => id).filter((id) => this.#sent?.blocks.has(id));
   }
 }

@@ -5,7 +5,7 @@
 import { selectionRequest, textRequest } from "../shared/text-request.js";
 import { enclose, linesOf } from "./geometry.js";
 import { read } from "./reader.js";
-import { filterInSlices } from "./slices.js";
+import { inSlices } from "./slices.js";
 import { toRange } from "./spans.js";
 
 /** @typedef {{ request: CheckRequest, spans: Span[], anchor: Box }} Selected */
@@ -77,10 +77,15 @@ function selectedPart(range, block) {
 /**
  * @param {Range} range
  * @param {Reading} reading
+ * @returns {Generator<void, Span[]>}
  */
-async function selectedSpans(range, reading) {
-  const touched = await filterInSlices(reading.blocks.values(), (block) => selectedPart(range, block).length > 0);
-  return touched.flatMap((block) => selectedPart(range, block));
+function* selectedSpans(range, reading) {
+  const spans = [];
+  for (const block of reading.blocks.values()) {
+    spans.push(...selectedPart(range, block));
+    yield;
+  }
+  return spans;
 }
 
 /**
@@ -101,7 +106,8 @@ export async function readSelection(source) {
   const found = [];
   for (const scope of source()) {
     const reading = await read(scope);
-    const spans = selection.rangeCount ? await selectedSpans(liveRange(selection, reading.shadowRoots), reading) : [];
+    if (!selection.rangeCount) break;
+    const spans = await inSlices(selectedSpans(liveRange(selection, reading.shadowRoots), reading));
     if (spans.length) found.push({ spans, document: reading.document });
   }
   // Text that no scan reads, such as a draft, is judged alone. So is a selection across several mails.

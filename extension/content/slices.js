@@ -20,21 +20,3 @@ export async function inSlices(work, signal) {
     }
   }
 }
-
-/**
- * @template T
- * @param {Iterable<T>} items
- * @param {(item: T) => boolean} test
- * @param {AbortSignal} [signal]
- */
-export function filterInSlices(items, test, signal) {
-  function* work() {
-    const kept = [];
-    for (const item of items) {
-      if (test(item)) kept.push(item);
-      yield;
-    }
-    return kept;
-  }
-  return inSlices(work(), signal);
-}

@@ -58,6 +58,18 @@ def test_a_stopped_daemon_shows_as_offline_and_scans_resume_with_it(session, bro
     expect(browser.marked_text, RUN)
 
 
+def test_a_killed_daemon_is_started_again_unaided(session, browser):
+    session.scan(MIXED)
+    session.daemon.kill()
+    try:
+        session.open(MIXED)
+        expect(browser.marked_text, RUN)
+    finally:
+        browser.open("about:blank")
+        run_cli(session.daemon.home, "quit")
+        session.daemon.start()
+
+
 def test_a_frozen_daemon_shows_as_offline(session, browser):
     with settings_page(browser):
         expect(lambda: browser.run(STATE), "ready")

@@ -73,6 +73,14 @@ def test_a_frame_that_is_written_again_is_scanned_again(session, browser):
         expect(lambda: browser.marked_text(frame=0), texts)
 
 
+def test_marks_return_with_the_back_button(session, browser):
+    session.scan(MIXED)
+    assert session.scan(paragraphs(*HUMAN[:2]))["marks"] == 0
+    browser.run("() => { setTimeout(() => history.back(), 50); }")
+    expect(session.badge, "3")
+    expect(browser.marked_text, RUN)
+
+
 def test_single_page_navigation_replaces_the_marks(session, browser):
     session.scan(f"<main>{MIXED}</main>")
     expect(browser.marked_text, RUN)
