@@ -17,8 +17,9 @@ BAND_STARTS = (0, STANDALONE_WORDS, 70)
 FEWEST_PASSAGES_A_BAND = 100
 DOCUMENT_SIZES = (1, 3, 10, 30)
 DOCUMENTS_A_SIZE = 3000
-STANDARD_RATE, CAUTIOUS_RATE = 0.005, 0.0005
-"""Half of the rates that we state, because the next source is often harder than those that calibrate."""
+STANDARD_RATES: dict[Kind, float] = {"page": 0.003, "mail": 0.005}
+"""Below the 1 in 100 that we state, because the next source is often harder than those that calibrate."""
+CAUTIOUS_FACTOR = 0.1
 TAIL_SHARE = 0.05
 
 
@@ -64,7 +65,7 @@ def run_cuts(passages: Sequence[HumanPassage], kind: Kind, seed: int) -> RunCuts
     strengths = [np.array([strongest_run(*start, size) for start in chosen]) for size in DOCUMENT_SIZES]
     standard, cautious = (
         np.maximum.accumulate([tail_cut(one, rate) for one in strengths]).round(3).tolist()
-        for rate in (STANDARD_RATE, CAUTIOUS_RATE)
+        for rate in (STANDARD_RATES[kind], STANDARD_RATES[kind] * CAUTIOUS_FACTOR)
     )
     return RunCuts(list(DOCUMENT_SIZES), standard, cautious)
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import solve
 from sklearn.decomposition import PCA
-from sklearn.linear_model import ridge_regression
 
 from ghostlight.detectors.probe import Probe
 from ghostlight.fitting.examples import Numbers
@@ -13,10 +13,10 @@ from ghostlight.surrogate.reading import Floats
 
 DIMENSIONS = 640
 LANDMARKS = 5000
-WHITENING = 0.5
+WHITENING = 0.7
 """The widest directions mostly tell the topic. Each is shrunk by its spread to this power."""
 KERNEL_SHARPNESS = 0.6
-PENALTY = 0.2
+PENALTY = 0.3
 
 
 def fit_probe(
@@ -25,17 +25,18 @@ def fit_probe(
     """The probe, and the passages' out-of-fold scores. `states` is [passages, layers, width]."""
     probe = _unweighted_probe(states)
     similarities = probe.similarities(probe.project(states))
-    # Nystroem's features, in which kernel regression is ridge regression.
-    among_landmarks = probe.similarities(probe.landmarks).astype(np.float64) + 1e-4 * np.eye(len(probe.landmarks))
-    basis = np.linalg.inv(np.linalg.cholesky(among_landmarks)).T.astype(np.float32)
-    features = similarities @ basis
-    targets, weights = np.where(generated, 1, -1).astype(np.float32), weights / weights.mean()
+    targets, roots = np.where(generated, 1, -1), np.sqrt(weights / weights.mean())
 
     def fit(rows: NDArray[np.bool_]) -> Floats:
-        fitted = ridge_regression(
-            features[rows], targets[rows], PENALTY, sample_weight=weights[rows], solver="cholesky"
+        """Kernel ridge regression. The first rows are the landmarks, and a held-out one must not take part."""
+        used = np.flatnonzero(rows[: len(probe.landmarks)])
+        design = similarities[np.ix_(rows, used)] * roots[rows, None]
+        smoothness = similarities[np.ix_(used, used)] + 1e-2 * np.eye(len(used))
+        fitted = np.zeros(len(probe.landmarks), np.float32)
+        fitted[used] = solve(
+            design.T @ design + PENALTY * smoothness, design.T @ (targets * roots)[rows], assume_a="pos"
         )
-        return np.asarray(basis @ fitted, np.float32)
+        return fitted
 
     unseen_scores = np.zeros(len(states))
     for fold in np.unique(folds):

@@ -36,7 +36,7 @@ from ghostlight.verdict.scorer import Methods, Scorer
 
 PROBE_DEPTHS = (0.3, 0.43, 0.57)
 """Where the probe reads, as shares of the model's depth. Later layers tell less about the writer."""
-GATE_SHARES: dict[Kind, float] = {"page": 0.2, "mail": 0.5}
+GATE_SHARES: dict[Kind, float] = {"page": 0.15, "mail": 0.5}
 """The share of human passages that a scan sends on to the surrogate. Mail is short, so it can afford more."""
 ENTROPY_TEXTS = 6000
 FEWEST_PASSAGES = 20
@@ -67,7 +67,7 @@ class Fit:
         chances = mining_chances(self._examples, self._weights, first_scores)
         order = np.argsort(self._lots / chances)
         mined = order[: self._budget.passages]
-        # Undoes the mining, for the steps that must see the corpus as it is.
+        # Hard passages are drawn more often and so weigh less. Keeping their emphasis did worse on unseen sources.
         inclusion = np.minimum(1, chances[mined] * (self._lots / chances)[mined[-1]])
         fair_weights = self._weights[mined] / inclusion
         probe, probe_scores = self._fit_probe(mined, fair_weights)
@@ -96,8 +96,7 @@ class Fit:
 
     def _fit_probe(self, mined: NDArray[np.int64], fair_weights: Numbers) -> tuple[Probe, Numbers]:
         states = np.array([reading.states for reading in self._read(self._texts(mined), "the probe")])
-        # The root keeps half of the mining's emphasis on hard passages.
-        return fit_probe(states, self._generated[mined], fair_weights**0.5, self._folds[mined])
+        return fit_probe(states, self._generated[mined], fair_weights, self._folds[mined])
 
     def _fit_fusion(self, chosen: NDArray[np.int64], weights: Numbers, stages: list[Numbers]) -> list[float]:
         """On out-of-fold scores, so that each stage is trusted as far as it holds on unseen sources."""

@@ -13,7 +13,7 @@ from ghostlight.verdict import context
 from ghostlight.verdict.results import PassageResult, Sensitivity, strongest
 from ghostlight.verdict.scorer import Scorer
 
-CONTEXT_REACH = 3 * context.LONGEST_RUN
+CONTEXT_REACH = 2 * context.LONGEST_RUN
 
 
 class SelectionCheck:

@@ -12,12 +12,12 @@ Numbers = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 FLOOR, CEILING = -3.0, 12.0
-LONGEST_RUN = 8
-RUN_DISCOUNT = 0.5
+LONGEST_RUN = 12
+RUN_DISCOUNT = 0.4
 """A run's sum is divided by its length to this power: one writer's paragraphs are not independent."""
-NEIGHBOUR_WEIGHTS = 0.7 ** np.arange(6)
-LOCAL_CUT = 1.0
-SUSPECT = 1.0
+NEIGHBOUR_WEIGHTS = 0.85 ** np.arange(8)
+LOCAL_CUT = 1.5
+SUSPECT = 1.5
 """A scan also reads the neighbours of a passage that scores this high."""
 SUSPECT_REACH = 2
 
