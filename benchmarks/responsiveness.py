@@ -13,6 +13,7 @@ from functools import partial
 import click
 import psutil
 
+from benchmarks.timing import seconds_for
 from ghostlight.service.client import DaemonLostError
 from ghostlight.service.protocol import Priority
 from ghostlight.text.document import Range
@@ -20,12 +21,6 @@ from ghostlight.verdict.results import Options
 from tests.harness import DaemonProcess, fresh_document, run_cli, temporary_home, wait_until
 
 IDLE_SECONDS = 10
-
-
-def seconds_for(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
 
 
 def right_click(daemon: DaemonProcess) -> float:

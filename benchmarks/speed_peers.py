@@ -28,7 +28,7 @@ def random_roberta(size: str) -> torch.nn.Module:
     shape = {"hidden_size": width, "intermediate_size": 4 * width, "num_attention_heads": width // 64}
     config = RobertaConfig.from_dict({**shape, "num_hidden_layers": layers, "max_position_embeddings": 514})
     config._attn_implementation = "eager"
-    model: torch.nn.Module = RobertaForSequenceClassification(config)  # type: ignore[no-untyped-call]
+    model: torch.nn.Module = RobertaForSequenceClassification(config)
     return model.eval()
 
 

@@ -14,7 +14,7 @@ def directions(generated: Floats, human: Floats) -> Floats:
     differences = (generated - human).swapaxes(0, 1)  # [layers, pairs, width]
     first = np.linalg.svd(differences, full_matrices=False).Vh[:, 0]  # [layers, width]
     signs = np.where(np.einsum("lpw,lw->l", differences, first) < 0, -1, 1)
-    return (first * signs[:, None]).astype(np.float32)
+    return np.asarray(first * signs[:, None], np.float32)
 
 
 def represcore(layer_means: Floats, directions: Floats) -> float:

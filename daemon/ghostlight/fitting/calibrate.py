@@ -62,7 +62,7 @@ def run_cuts(passages: Sequence[HumanPassage], kind: Kind, seed: int) -> RunCuts
         scores = np.array([source[(first + step) % len(source)].score for step in range(size)])
         return float(context.run_strength(scores).max())
 
-    strengths = [np.array([strongest_run(*start, size) for start in chosen]) for size in DOCUMENT_SIZES]
+    strengths = [np.array([strongest_run(source, first, size) for source, first in chosen]) for size in DOCUMENT_SIZES]
     standard, cautious = (
         np.maximum.accumulate([tail_cut(one, rate) for one in strengths]).round(3).tolist()
         for rate in (STANDARD_RATES[kind], STANDARD_RATES[kind] * CAUTIOUS_FACTOR)

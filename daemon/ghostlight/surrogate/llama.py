@@ -145,7 +145,7 @@ class Context:
         self._expose(layers)
         self._last_node = None if logits else f"l_out-{max(layers) - 1}".encode()
         llama.llama_set_n_threads(self._handle, threads, threads)
-        llama.llama_memory_clear(llama.llama_get_memory(self._handle), False)  # type: ignore[arg-type]
+        llama.llama_memory_clear(llama.llama_get_memory(self._handle), False)
         rows = [(number, place, token) for number, tokens in enumerate(sequences) for place, token in enumerate(tokens)]
         for start in range(0, len(rows), self._chunk):
             count = self._decode(rows[start : start + self._chunk], logits)

@@ -64,9 +64,10 @@ class Scorer:
         return fuse([first_stage, self.probe.score(states)], words, self.calibration.fusion)
 
     def save(self, folder: Path) -> None:
-        parts = {"probe": self.probe, "ied": self.methods.ied, "iegd": self.methods.iegd}
-        arrays = {f"{name}.{key}": value for name, part in parts.items() for key, value in _arrays(part)}
-        np.savez_compressed(folder / WEIGHTS, ngrams=self.ngram_weights, directions=self.methods.directions, **arrays)
+        arrays: dict[str, Any] = {"ngrams": self.ngram_weights, "directions": self.methods.directions}
+        for name, part in (("probe", self.probe), ("ied", self.methods.ied), ("iegd", self.methods.iegd)):
+            arrays.update((f"{name}.{key}", array) for key, array in _arrays(part))
+        np.savez_compressed(folder / WEIGHTS, **arrays)
         (folder / CALIBRATION).write_bytes(msgspec.json.encode(self.calibration) + b"\n")
 
     @classmethod

@@ -1,6 +1,7 @@
 """Figures with their 95% intervals."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -73,4 +74,4 @@ def separation(scores: Numbers, generated: NDArray[np.bool_], groups: Sequence[o
             lambda rows: measure(scores[rows], generated[rows]) if 0 < generated[rows].mean() < 1 else np.nan, groups
         )
 
-    return [figure(auroc), figure(lambda *data: caught(*data, 0.01)), figure(lambda *data: caught(*data, 0.001))]
+    return [figure(auroc), *(figure(partial(caught, false_alarms=rate)) for rate in (0.01, 0.001))]
