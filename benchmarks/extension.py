@@ -145,14 +145,14 @@ def median_of(repeats: int, measure: Callable[[], float]) -> float:
 
 
 def report_pages(session: Session, repeats: int, book: int) -> None:
-    click.echo(f"{'':46}{'first mark':>12}{'whole page':>12}")
+    click.echo(f"{'Paragraphs':46}{'first mark':>12}{'whole page':>12}")
     for length, runs in ((1, repeats), (30, repeats), (300, 1), (book, 1)):
         firsts, wholes = zip(*(time_page(session, length) for _ in range(runs)), strict=True)
         first = None if None in firsts else statistics.median(firsts)
         note = "first mark within 500" if length == 30 else ""
-        report(f"{length:,} paragraphs, warm", first, statistics.median(wholes), note=note)
+        report(f"Page of {length:,}, warm", first, statistics.median(wholes), note=note)
     cool_down(session)
-    report("30 paragraphs, cold", *time_page(session, 30))
+    report("Page of 30, cold", *time_page(session, 30))
 
 
 def report_tasks(session: Session) -> None:

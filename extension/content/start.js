@@ -58,7 +58,11 @@ class Controller {
     this.#root = document.documentElement;
     const { signal } = this.#life;
     // A page in the back-forward cache does no work, and starts afresh when it returns.
-    window.addEventListener("pagehide", () => this.#frame.stopScanning(), { signal });
+    const rest = () => {
+      this.#watchers.clear(); // The browser closes their ports without a word.
+      this.#frame.stopScanning();
+    };
+    window.addEventListener("pagehide", rest, { signal });
     window.addEventListener("pageshow", ({ persisted }) => persisted && this.reconsider(), { signal });
     return new Frame(this.#source, { onChange: () => this.#report(), onLayout: () => this.#checkHealth() }, signal);
   }

@@ -6,9 +6,9 @@ import { h } from "../ui/dom.js";
 
 /** @type {Record<Sensitivity, { label: string, effect: string }>} */
 const SENSITIVITIES = {
-  cautious: { label: "Cautious", effect: "Fewest false marks, and more misses." },
+  cautious: { label: "Cautious", effect: "About 1 human page in 1,000 gets a mark." },
   standard: { label: "Standard", effect: "About 1 human page in 100 gets a mark." },
-  sensitive: { label: "Sensitive", effect: "Finds more, and is wrong more often." },
+  sensitive: { label: "Sensitive", effect: "About 1 human passage in 100 gets a mark." },
 };
 
 /**
