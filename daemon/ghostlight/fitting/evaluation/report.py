@@ -34,7 +34,6 @@ def separation_row(name: str, lone: Sequence[Lone], scores: Numbers) -> list[obj
 
 
 def lone_scores(lone: Sequence[Lone], judge: Judge) -> Numbers:
-    """A passage that falls apart when it stands alone counts by its highest part."""
     judged = judge([one.document() for one in lone])
     return np.array(
         [max((one.score for one in results if one.score is not None), default=DECLINED) for results in judged]

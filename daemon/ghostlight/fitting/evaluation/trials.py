@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ghostlight.fitting.corpus import Row
 from ghostlight.text.document import Block, Document
-from ghostlight.text.passages import Passage, split_passages
+from ghostlight.text.passages import split_passages
 
 Item = TypeVar("Item")
 
@@ -18,10 +18,9 @@ LONG_PAGE_WORDS = 800
 
 @dataclass(frozen=True)
 class Lone:
-    """A passage checked with nothing around it."""
+    """A passage checked as one paragraph, with nothing around it."""
 
     row: Row
-    original: str
     text: str
     words: int
 
@@ -30,7 +29,7 @@ class Lone:
         return self.row.label != "human"
 
     def document(self) -> Document:
-        return Document([Block("text", self.original)])
+        return Document([Block("text", self.text)])
 
 
 def is_plain(row: Row) -> bool:
@@ -57,7 +56,7 @@ def shuffled(items: Sequence[Item]) -> list[Item]:
 
 def lone_passages(rows: Sequence[Row]) -> list[Lone]:
     return [
-        Lone(row, _original(row, passage), passage.text, passage.words)
+        Lone(row, passage.text, passage.words)
         for row in rows
         for passage in split_passages(row.document())
         if passage.words in LONE_WORDS
@@ -95,9 +94,5 @@ def paragraph_pairs(rows: Sequence[Row]) -> Iterator[list[str]]:
     for row in shuffled(rows):
         for pair in itertools.pairwise(split_passages(row.document())):
             if all(len(passage.ranges) == 1 and passage.words in LONE_WORDS for passage in pair):
-                yield [_original(row, passage) for passage in pair]
+                yield [passage.text for passage in pair]
                 break
-
-
-def _original(row: Row, passage: Passage) -> str:
-    return row.text[passage.ranges[0].start : passage.ranges[-1].end]
