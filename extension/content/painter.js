@@ -11,6 +11,7 @@ import { inSlices } from "./slices.js";
 const HANDLE_SIZE = 24;
 /** Marks this far outside the viewport are drawn ahead, so that they scroll in with their text. */
 const AHEAD = 600;
+const MANY_MARKS = 100;
 const CONTROLS = "a[href], button, input, select, textarea, label, summary, [role=button], [role=link]";
 
 /**
@@ -58,6 +59,7 @@ export class Painter {
   #openKey;
   #stale = false;
   #painting = false;
+  #nextSearch = 0;
   #overlay;
   #onOpen;
   #signal;
@@ -106,8 +108,7 @@ export class Painter {
     // Also without marks, so that the overlay's presence tells the page nothing.
     this.#overlay.mount();
     const marks = this.#marks;
-    const blocksOf = (/** @type {Mark} */ { spans }) => spans.map(({ block }) => block);
-    const near = new Set(await inSlices(nearView(marks, blocksOf, AHEAD), this.#signal));
+    const near = await this.#searchNearView(marks);
     const wanted = marks.filter((mark) => near.has(mark) || this.#drawings.has(mark.key));
     const measured = await inSlices(this.#measure(wanted), this.#signal);
     this.#signal.throwIfAborted();
@@ -126,6 +127,24 @@ export class Painter {
       if (!element.isConnected) this.#overlay.marks.insertBefore(element, following);
       following = element;
     }
+  }
+
+  /**
+   * Among thousands of marks the search is slow, so it rests in proportion while those drawn are kept in place.
+   * @param {Mark[]} marks
+   * @returns {Promise<Set<Mark>>}
+   */
+  async #searchNearView(marks) {
+    const began = performance.now();
+    if (began < this.#nextSearch) {
+      this.#stale = true;
+      return new Set();
+    }
+    const blocksOf = (/** @type {Mark} */ { spans }) => spans.map(({ block }) => block);
+    const near = await inSlices(nearView(marks, blocksOf, AHEAD), this.#signal);
+    const ended = performance.now();
+    this.#nextSearch = marks.length > MANY_MARKS ? ended + 2 * (ended - began) : 0;
+    return new Set(near);
   }
 
   /**

@@ -1,6 +1,6 @@
 import { sleep } from "../shared/signals.js";
 
-const SLICE_MS = 8;
+const SLICE_MS = 6;
 
 /**
  * Run long work a few milliseconds at a time, so that the page stays responsive. The work may be paused

@@ -35,6 +35,14 @@ def test_marks_stay_on_their_text_through_scrolling_resizing_and_zoom(session, b
     browser.in_extension(zoom, 0)
 
 
+def test_among_hundreds_of_marks_those_in_view_are_drawn(session, browser):
+    texts = "\n\n".join([*RUN * 50, *HUMAN[:5], *RUN[::-1]])
+    assert session.scan(f'<div style="white-space: pre-wrap">{texts}</div>')["marks"] == 153
+    browser.run("() => scrollTo(0, 1e6)")
+    expect(lambda: browser.marked_text()[-3:], RUN[::-1])
+    assert browser.overlay("(root) => root.querySelectorAll('.mark').length") < 10
+
+
 def test_marks_follow_a_scrolling_pane_and_stay_inside_it(session, browser):
     pane = f'<div id="pane" style="height: 330px; overflow: auto"><p style="height: 340px"></p>{paragraphs(*RUN)}</div>'
     session.scan(pane, "body { font-size: 11px }")
