@@ -65,7 +65,13 @@ def human_and_greedy(generator: Llama, rows: list[PaperRow], count: int) -> tupl
 
 def spot_lines(sources: dict[str, list[PaperRow]], count: int) -> Iterator[Line]:
     """The unquantised surrogate writes, and each quantisation scores, as in the paper's Table 14."""
-    generator = Llama(str(install(Surrogate(DEFAULT_SURROGATE.name, "BF16"))[0]), n_ctx=256, verbose=False)
+    generator = Llama(
+        str(install(Surrogate(DEFAULT_SURROGATE.name, "BF16"))[0]),
+        n_ctx=256,
+        n_threads=1,
+        n_threads_batch=1,
+        verbose=False,
+    )
     for source, genre, paper in [("web_wiki", "Wikipedia", "14 to 103"), ("mail_aeslc", "mail", "8.5 to 119")]:
         human, greedy = human_and_greedy(generator, sources[source], count)
         for quantisation in QUANTISATIONS:

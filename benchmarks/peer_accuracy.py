@@ -84,8 +84,8 @@ def roberta_scores(training: list[Example], texts: list[str]) -> list[float]:
 
 @click.command(help=__doc__)
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
-@click.option("--passages", default=700, show_default=True, help="To test on, half of them human.")
-@click.option("--training-passages", default=1600, show_default=True, help="To fine-tune RoBERTa on, in one epoch.")
+@click.option("--passages", default=600, show_default=True, help="To test on, half of them human.")
+@click.option("--training-passages", default=1280, show_default=True, help="To fine-tune RoBERTa on, in one epoch.")
 def main(corpus: Path, passages: int, training_passages: int) -> None:
     pack = packs.find_pack(packs.DEFAULT_PACK)
     parts = splits.divide(read_corpus([corpus]), splits.read_split(pack.folder / splits.FILE))

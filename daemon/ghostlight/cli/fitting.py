@@ -41,7 +41,7 @@ def track(items: Iterable[Item], description: str, total: int, /) -> Iterator[It
 @click.option("--quantisation", default="Q4_0", show_default=True, help="Q4_0, Q8_0 or BF16.")
 @click.option("--gguf", type=FILE, help="Your own model, in place of a catalogue one.")
 @click.option("--split", "split_file", type=FILE, help="Which sources calibrate and test. Drawn if absent.")
-@click.option("--passages", type=POSITIVE, default=15_500, show_default=True, help="Passages that train the probe.")
+@click.option("--passages", type=POSITIVE, default=15_000, show_default=True, help="Passages that train the probe.")
 @click.option("--pairs", type=POSITIVE, default=150, show_default=True, help="Pairs that fit the three methods.")
 @click.option("--calibration-texts", type=POSITIVE, default=5_000, show_default=True)
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)

@@ -17,7 +17,7 @@ BAND_STARTS = (0, STANDALONE_WORDS, 70)
 FEWEST_PASSAGES_A_BAND = 100
 DOCUMENT_SIZES = (1, 3, 10, 30)
 DOCUMENTS_A_SIZE = 3000
-STANDARD_RATES: dict[Kind, float] = {"page": 0.003, "mail": 0.005}
+STANDARD_RATES: dict[Kind, float] = {"page": 0.0025, "mail": 0.008}
 """Below the 1 in 100 that we state, because the next source is often harder than those that calibrate."""
 CAUTIOUS_FACTOR = 0.1
 TAIL_SHARE = 0.05
@@ -63,11 +63,14 @@ def run_cuts(passages: Sequence[HumanPassage], kind: Kind, seed: int) -> RunCuts
         return float(context.run_strength(scores).max())
 
     strengths = [np.array([strongest_run(source, first, size) for source, first in chosen]) for size in DOCUMENT_SIZES]
-    standard, cautious = (
-        np.maximum.accumulate([tail_cut(one, rate) for one in strengths]).round(3).tolist()
-        for rate in (STANDARD_RATES[kind], STANDARD_RATES[kind] * CAUTIOUS_FACTOR)
-    )
-    return RunCuts(list(DOCUMENT_SIZES), standard, cautious)
+
+    def cuts(rate: float) -> list[float]:
+        """Long documents overlap, so they understate their own tail. Each passage is at least one more chance."""
+        measured = np.array([tail_cut(one, rate) for one in strengths])
+        by_chance = np.array([tail_cut(strengths[0], rate / size) for size in DOCUMENT_SIZES])
+        return [round(cut, 3) for cut in np.maximum.accumulate(np.maximum(measured, by_chance)).tolist()]
+
+    return RunCuts(list(DOCUMENT_SIZES), cuts(STANDARD_RATES[kind]), cuts(STANDARD_RATES[kind] * CAUTIOUS_FACTOR))
 
 
 def tail_cut(values: Numbers, rate: float) -> float:

@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 
 FLOOR, CEILING = -3.0, 12.0
 LONGEST_RUN = 12
-RUN_DISCOUNT = 0.4
+RUN_DISCOUNT = 0.5
 """A run's sum is divided by its length to this power: one writer's paragraphs are not independent."""
 NEIGHBOUR_WEIGHTS = 0.85 ** np.arange(8)
 LOCAL_CUT = 1.5
