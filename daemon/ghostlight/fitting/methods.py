@@ -1,6 +1,7 @@
 """Fitting the three papers' methods."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,9 @@ from ghostlight.detectors.ied import EntropyDetector
 from ghostlight.detectors.threshold import best_threshold
 from ghostlight.surrogate.reading import Floats, WholePass
 from ghostlight.verdict.results import MethodRange, Scores
+
+FEWEST_TEXTS_A_WORD = 5
+"""Rarer words stay out of the tables. Otherwise the head never meets an unknown word until it is tested."""
 
 
 def fit_directions(generated: Sequence[WholePass], human: Sequence[WholePass]) -> Floats:
@@ -27,13 +31,14 @@ def fit_entropy_detectors(
     keys, columns = np.unique(np.concatenate(words), return_inverse=True)
     rows = np.repeat(np.arange(len(texts)), [len(one) for one in words])
     counts = csr_matrix((np.ones(len(rows)), (rows, columns)))
+    common = np.bincount(counts.indices) >= FEWEST_TEXTS_A_WORD
     backbone = ied.draw_backbone(seed)
 
     def with_head(table: Floats) -> EntropyDetector:
-        headless = EntropyDetector(keys, table, backbone, np.zeros(0, np.float32))
+        headless = EntropyDetector(keys[common], table[common], backbone, np.zeros(0, np.float32))
         hidden = np.array([headless.hidden(text) for text in texts])
         head = LogisticRegression(C=3, max_iter=300, class_weight="balanced").fit(hidden, generated)
-        return EntropyDetector(keys, table, backbone, np.append(head.coef_, head.intercept_).astype(np.float32))
+        return replace(headless, head=np.append(head.coef_, head.intercept_).astype(np.float32))
 
     return with_head(ied.entropy_table(counts)), with_head(ied.gain_table(counts))
 
