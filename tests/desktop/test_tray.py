@@ -117,9 +117,10 @@ def test_without_a_panel_it_serves_on_and_says_why(screen, private_daemon):
     assert notice_of(private_daemon.start(tray=True)) == NO_PANEL
 
 
-def test_without_gtk_the_icon_shows_and_the_notice_names_the_package(screen, panel, private_daemon, tmp_path):
+def test_without_gtk_the_icon_shows_and_the_notice_names_the_package(screen, private_daemon, tmp_path, request):
     (tmp_path / "gi.py").write_text("raise ImportError")
-    private_daemon.start(tray=True, PYTHONPATH=str(tmp_path))
+    private_daemon.start(ready=False, tray=True, PYTHONPATH=str(tmp_path))
+    request.getfixturevalue("panel")  # After the daemon, as it can be at login.
     wait_until(lambda: screen.icon_has(colour_of("ready")), "the icon")
     assert "python3-gi" in notice_of(private_daemon)
 

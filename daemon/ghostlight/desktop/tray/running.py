@@ -76,7 +76,6 @@ class Tray:
             if no_menu:
                 self._daemon.add_notice(no_menu)
             self._icon = pystray.Icon("ghostlight", picture("loading"), "Ghostlight")
-            threading.Thread(target=self._look_for_panel, daemon=True).start()
             self._icon.run(lambda _: self._follow_daemon(pystray))
         except Exception as error:  # Each back end has errors of its own.
             self._daemon.add_notice(f"no tray icon: {error}")
@@ -85,14 +84,18 @@ class Tray:
         self._closed.set()
         self._changed.set()
 
-    def _look_for_panel(self) -> None:
-        if not self._closed.wait(PANEL_SECONDS) and not backend.has_panel():
-            self._daemon.add_notice(backend.NO_PANEL)
+    def _wait_for_panel(self) -> None:
+        """Without GTK, an icon that is shown before its panel exists never appears."""
+        for _ in range(round(PANEL_SECONDS / REDRAW_SECONDS)):
+            if backend.has_panel() or self._closed.wait(REDRAW_SECONDS):
+                return
+        self._daemon.add_notice(backend.NO_PANEL)
 
     def _follow_daemon(self, pystray: ModuleType) -> None:
         actions = Actions(self._daemon, self._tell)
         shown_state, shown_facts = None, None
         try:
+            self._wait_for_panel()
             while not self._closed.is_set():
                 status = self._daemon.status()
                 facts = MenuFacts.gather(status, self._daemon.pairing.code, self._message)
