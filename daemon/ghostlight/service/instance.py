@@ -90,7 +90,8 @@ def listen(fixed_port: int | None) -> socket.socket:
 
 def _listen_on(port: int) -> socket.socket:
     with ExitStack() as stack:
-        listener = stack.enter_context(socket.socket())
+        # asyncio turns Nagle's algorithm off only where the protocol is named. Left on, it delays each answer by 40 ms.
+        listener = stack.enter_context(socket.socket(proto=socket.IPPROTO_TCP))
         # On Windows, SO_REUSEADDR would let another user's program share the port.
         listener.setsockopt(socket.SOL_SOCKET, getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR), 1)
         listener.bind((pairing.HOST, port))
