@@ -21,6 +21,10 @@ def test_a_human_passage_between_generated_ones_stays_unmarked():
     assert marks([8, -1, 8, -1, 8, -1]) == [0, 2, 4]
 
 
+def test_generated_paragraphs_between_human_ones_add_up():
+    assert marks([3.5, -4] * 6) == [0, 2, 4, 6, 8, 10]
+
+
 def test_a_weak_passage_on_a_generated_page_is_marked():
     assert marks([6, 6, 6, 0.5, 6, 6, 6]) == list(range(7))
 

@@ -13,6 +13,8 @@ Flags = NDArray[np.bool_]
 
 FLOOR, CEILING = -3.0, 12.0
 LONGEST_RUN = 12
+RUN_FLOOR = -0.5
+"""A human passage dilutes a run without ending it, so that generated paragraphs between human ones still add up."""
 RUN_DISCOUNT = 0.5
 """A run's sum is divided by its length to this power: one writer's paragraphs are not independent."""
 NEIGHBOUR_WEIGHTS = 0.85 ** np.arange(8)
@@ -24,7 +26,7 @@ SUSPECT_REACH = 2
 
 def run_strength(scores: Numbers) -> Numbers:
     """For each passage, the strongest run that contains it."""
-    sums = np.concatenate([[0], np.cumsum(scores.clip(FLOOR, CEILING))])
+    sums = np.concatenate([[0], np.cumsum(scores.clip(RUN_FLOOR, CEILING))])
     strongest = np.full(len(scores), -np.inf)
     for length in range(1, min(LONGEST_RUN, len(scores)) + 1):
         runs = (sums[length:] - sums[:-length]) / length**RUN_DISCOUNT
