@@ -58,7 +58,7 @@ def test_the_table_backbone_and_head_are_applied_in_turn():
 
 def test_trained_heads_tell_rare_words_from_common_ones():
     random = np.random.default_rng(0)
-    texts = [" ".join(f"w{n}" for n in random.zipf(power, 60) % 500) for power in [1.1, 2.0] * 60]
+    texts = [" ".join(f"w{n}" for n in random.zipf(power, 150) % 500) for power in [1.1, 2.0] * 60]
     generated = np.array([False, True] * 60)
     for detector in fit_entropy_detectors(texts[:80], generated[:80], seed=0):
         assert [detector.score(text) > 0.5 for text in texts[80:]] == generated[80:].tolist()
