@@ -8,7 +8,3 @@ Item = TypeVar("Item")
 
 class Track(Protocol):
     def __call__(self, items: Iterable[Item], description: str, total: int, /) -> Iterable[Item]: ...
-
-
-def silent(items: Iterable[Item], description: str, total: int, /) -> Iterable[Item]:
-    return items

@@ -47,18 +47,14 @@ def local_odds(scores: Numbers) -> Numbers:
     return np.asarray(scores.clip(FLOOR, CEILING) + np.log(around(suspicion) / around(1 - suspicion)))
 
 
-def candidate_strength(scores: Numbers, stands_alone: Flags) -> Numbers:
-    """The highest cut at which each passage that stands alone is marked."""
-    return np.where(stands_alone & (local_odds(scores) > LOCAL_CUT), run_strength(scores), -np.inf)
-
-
 def find_marks(scores: Numbers, stands_alone: Flags, cut: float) -> Flags:
     """A short passage is marked only where the full ones on both sides of it are."""
-    marks = candidate_strength(scores, stands_alone) > cut
+    likely = local_odds(scores) > LOCAL_CUT
+    marks = stands_alone & likely & (run_strength(scores) > cut)
     full, short = np.flatnonzero(stands_alone), np.flatnonzero(~stands_alone)
     if not len(full):
         return marks
     following = np.searchsorted(full, short)
     before, after = full[(following - 1).clip(min=0)], full[following.clip(max=len(full) - 1)]
-    marks[short] = marks[before] & marks[after] & (local_odds(scores)[short] > LOCAL_CUT)
+    marks[short] = marks[before] & marks[after] & likely[short]
     return marks
