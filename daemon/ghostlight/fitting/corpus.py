@@ -21,6 +21,10 @@ class Row(msgspec.Struct):
     """The file's name, unless stated."""
     group: str | int = ""
     """Shared by texts of one prompt, document or author. A group never spans two parts of a split."""
+    site: str = ""
+    """As owner/name. Where it is given, the owner is the source: one person's sites share a style."""
+    evaluate_only: bool = False
+    style: str | None = None
     generator: str | None = None
     domain: str | None = None
     attack: str | None = None
@@ -59,7 +63,7 @@ def read_rows(path: Path, shape: type[Shape]) -> Iterator[Shape]:
             for number, line in enumerate(lines, 1):
                 if line.strip():
                     row = decoder.decode(line)
-                    row.source = row.source or source
+                    row.source = row.site.partition("/")[0] or row.source or source
                     row.id = row.id or f"{source}-{number}"
                     row.group = row.group or f"{row.source}:{row.id}"
                     yield row

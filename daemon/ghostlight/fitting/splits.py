@@ -1,6 +1,7 @@
-"""Three disjoint parts of a corpus: fit, calibration and test. Sources and groups are never divided."""
+"""Four disjoint parts of a corpus: fit, development, calibration and test. Groups are never divided."""
 
 import random
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,8 +19,12 @@ class Split(msgspec.Struct, forbid_unknown_fields=True):
 
     calibration: list[str]
     fit: list[str] = []
+    development: list[str] = []
+    """For choosing among designs, and for weighing a trained judge's heads against each other."""
     test: list[str] = []
     unused: list[str] = []
+    tested_shares: dict[str, float] = {}
+    """Sources that the fit needs, with the share of their groups that it leaves out. These are reported apart."""
     test_generators: list[str] = []
     """Generators whose name starts with one of these stay out of the fit, in every source."""
     unfit_groups: list[str] = []
@@ -28,9 +33,13 @@ class Split(msgspec.Struct, forbid_unknown_fields=True):
     def holds_out(self, generator: str | None) -> bool:
         return (generator or "").startswith(tuple(self.test_generators))
 
+    def in_tested_share(self, row: Row) -> bool:
+        return zlib.crc32(str(row.group).encode()) < 2**32 * self.tested_shares.get(row.source, 0)
+
 
 class Parts(NamedTuple):
     fit: list[Row]
+    development: list[Row]
     calibration: list[Row]
     test: list[Row]
 
@@ -59,15 +68,23 @@ def draw_split(rows: Sequence[Row], seed: int) -> Split:
 
 def divide(rows: Sequence[Row], split: Split) -> Parts:
     """A group that sources of two parts share stays in the earlier part, and its other rows are dropped."""
-    held_out = {*split.calibration, *split.test, *split.unused}
-    usable = [row for row in rows if not str(row.group).startswith(tuple(split.unfit_groups))]
+    held_out = {*split.development, *split.calibration, *split.test, *split.unused}
+    shared_out = {row.group for row in rows if split.in_tested_share(row)}
+    taken: set[str | int] = set()
+
+    def take(candidates: list[Row]) -> list[Row]:
+        part = [row for row in candidates if row.group not in taken]
+        taken.update(row.group for row in part)
+        return part
+
+    usable = [row for row in rows if not (row.evaluate_only or str(row.group).startswith(tuple(split.unfit_groups)))]
     fit = [row for row in usable if row.source not in held_out and not split.holds_out(row.generator)]
-    taken = {row.group for row in fit}
-    calibration = [
-        row for row in usable if row.source in split.calibration and row.label == "human" and row.group not in taken
-    ]
-    taken |= {row.group for row in calibration}
-    return Parts(fit, calibration, [row for row in rows if row.source in split.test and row.group not in taken])
+    return Parts(
+        take([row for row in fit if row.group not in shared_out]),
+        take([row for row in usable if row.source in split.development]),
+        take([row for row in usable if row.source in split.calibration and row.label == "human"]),
+        take([row for row in rows if row.source in split.test or split.in_tested_share(row)]),
+    )
 
 
 def with_fit_sources(split: Split, parts: Parts) -> Split:
@@ -76,5 +93,5 @@ def with_fit_sources(split: Split, parts: Parts) -> Split:
 
 def unseen(rows: Sequence[Row], split: Split) -> list[Row]:
     """What a pack can be tested on: its split's test sources, and every source that is new to it."""
-    new = {row.source for row in rows}.difference(split.fit, split.calibration, split.unused)
+    new = {row.source for row in rows}.difference(split.fit, split.development, split.calibration, split.unused)
     return divide(rows, msgspec.structs.replace(split, test=sorted(new))).test
