@@ -18,7 +18,7 @@ import click
 import psutil
 
 from ghostlight import packs
-from ghostlight.surrogate.install import install
+from ghostlight.engine.install import install
 from tests.browser.drivers import Chromium
 from tests.browser.harness import paragraphs
 from tests.browser.session import BROWSERS, Session, start_session

@@ -16,11 +16,11 @@ from benchmarks.speed_peers import random_roberta
 from benchmarks.timing import seconds_for
 from benchmarks.workload import Workload, judged_texts
 from ghostlight import packs
+from ghostlight.engine.engine import Engine
+from ghostlight.engine.install import install
 from ghostlight.pipeline import Checker
-from ghostlight.surrogate.engine import Engine
-from ghostlight.surrogate.install import install
-from ghostlight.text.document import Block, Document
-from ghostlight.verdict.results import Options, Verdict
+from ghostlight.readers.document import Block, Document
+from ghostlight.results import Options, Verdict
 
 BATCH = 64
 
@@ -34,7 +34,7 @@ def scan(pages: list[str], use_gpu: bool) -> tuple[list[Verdict], float]:
             raise click.ClickException(checker.engine.notice or "this build of llama-cpp-python finds no GPU")
         start = time.perf_counter()
         results = checker.run((Document([Block("text", page)]) for page in pages), Options(scan=True))
-        verdicts = [passage.verdict for page in results for passage in page if not passage.reason]
+        verdicts = [passage.verdict for page in results for passage in page.passages if not passage.reason]
         seconds = time.perf_counter() - start
         click.echo(f"{checker.engine.device}: {len(verdicts) / seconds:,.0f} passages a second")
         return verdicts, seconds

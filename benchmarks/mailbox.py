@@ -19,8 +19,8 @@ import click
 import psutil
 
 from ghostlight import packs
+from ghostlight.engine.install import install
 from ghostlight.limits import MEGABYTE
-from ghostlight.surrogate.install import install
 from tests.harness import COMMAND, environment, link_surrogates
 from tests.mails import as_html, mbox, message, wrapped
 from tests.samples import GENERATED, HUMAN

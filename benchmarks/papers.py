@@ -16,19 +16,19 @@ import numpy as np
 from llama_cpp import Llama
 
 from ghostlight.cli.fitting import track
-from ghostlight.detectors import repreguard, spot
-from ghostlight.detectors.threshold import best_threshold
+from ghostlight.engine.catalogue import DEFAULT_SURROGATE, QUANTISATIONS, Surrogate
+from ghostlight.engine.engine import Engine
+from ghostlight.engine.install import install
+from ghostlight.engine.reading import Ask, WholePass
 from ghostlight.fitting import methods
 from ghostlight.fitting.corpus import Row, read_rows
 from ghostlight.fitting.evaluation.report import table
 from ghostlight.fitting.evaluation.statistics import auroc
 from ghostlight.fitting.evaluation.trials import shuffled
 from ghostlight.fitting.readings import read_all, whole_passes
-from ghostlight.surrogate.catalogue import DEFAULT_SURROGATE, QUANTISATIONS, Surrogate
-from ghostlight.surrogate.engine import Engine
-from ghostlight.surrogate.install import install
-from ghostlight.surrogate.reading import Ask, WholePass
-from ghostlight.text.normalise import normalise
+from ghostlight.methods import repreguard, spot
+from ghostlight.methods.threshold import best_threshold
+from ghostlight.passages.normalise import normalise
 
 CONTINUATION_TOKENS = 40
 REPREGUARD_WORDS = 190  # about the paper's 256 tokens

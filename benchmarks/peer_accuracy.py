@@ -16,18 +16,18 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from ghostlight import packs
 from ghostlight.cli.fitting import track
+from ghostlight.engine.catalogue import Surrogate
+from ghostlight.engine.cores import usable_cores
+from ghostlight.engine.forward import CPU_CHUNK
+from ghostlight.engine.install import install
+from ghostlight.engine.llama import Context, Model
+from ghostlight.engine.reading import MAX_TOKENS
 from ghostlight.fitting import splits
 from ghostlight.fitting.corpus import read_corpus
 from ghostlight.fitting.evaluation import report, trials
 from ghostlight.fitting.examples import Example, balanced_weights, examples_of, lots
 from ghostlight.pipeline import Checker
-from ghostlight.surrogate.catalogue import Surrogate
-from ghostlight.surrogate.cores import usable_cores
-from ghostlight.surrogate.forward import CPU_CHUNK
-from ghostlight.surrogate.install import install
-from ghostlight.surrogate.llama import Context, Model
-from ghostlight.surrogate.reading import MAX_TOKENS
-from ghostlight.verdict.results import Options
+from ghostlight.results import Options
 
 BATCH = 16
 TRAINING_TOKENS = 96
@@ -98,7 +98,9 @@ def main(corpus: Path, passages: int, training_passages: int) -> None:
     scores["Fast-DetectGPT"], scores["Binoculars"] = np.array(list(zero_shot_scores(texts))).T
     install(pack.surrogate)
     with Checker(pack) as checker:
-        scores["Ghostlight, scan"] = report.lone_scores(lone, lambda some: list(checker.run(some, Options(scan=True))))
+        scores["Ghostlight, scan"] = report.lone_scores(
+            lone, lambda some: [one.passages for one in checker.run(some, Options(scan=True))]
+        )
     rows = [report.separation_row(name, lone, values)[:3] for name, values in scores.items()]
     click.echo(report.table([f"{len(lone)} passages", *report.SEPARATION_COLUMNS[:2]], rows))
 

@@ -14,10 +14,10 @@ import click
 import psutil
 
 from benchmarks.timing import seconds_for
+from ghostlight.readers.document import Range
+from ghostlight.results import Options
 from ghostlight.service.client import DaemonLostError
 from ghostlight.service.protocol import Priority
-from ghostlight.text.document import Range
-from ghostlight.verdict.results import Options
 from tests.harness import DaemonProcess, fresh_document, run_cli, temporary_home, wait_until
 
 IDLE_SECONDS = 10

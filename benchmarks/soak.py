@@ -22,8 +22,8 @@ import psutil
 
 from ghostlight import limits
 from ghostlight.errors import GhostlightError, InputError
-from ghostlight.text.document import Block, Document
-from ghostlight.verdict.results import Options, PassageResult
+from ghostlight.readers.document import Block, Document
+from ghostlight.results import Options, PassageResult
 from tests.harness import DaemonProcess, temporary_home, wait_until
 from tests.samples import GENERATED, HUMAN
 
@@ -78,7 +78,7 @@ def keep_asking(daemon: DaemonProcess, number: int, over: threading.Event, repor
                 [outcome] = client.check(documents, options)
             if isinstance(outcome, InputError):
                 raise outcome
-            report.answers[seed] = outcome
+            report.answers[seed] = outcome.passages
         except Drop:
             report.dropped += 1
         except GhostlightError as error:

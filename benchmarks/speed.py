@@ -21,12 +21,12 @@ from benchmarks.speed_peers import roberta_int8, roberta_seconds, transformers_s
 from benchmarks.timing import seconds_for
 from benchmarks.workload import Workload, judged_texts
 from ghostlight import packs
+from ghostlight.engine.cores import usable_cores
+from ghostlight.engine.llama import Model
 from ghostlight.fitting.evaluation import trials
-from ghostlight.surrogate.cores import usable_cores
-from ghostlight.surrogate.llama import Model
-from ghostlight.text.document import Block, Document
-from ghostlight.verdict.results import Options
-from ghostlight.verdict.scorer import Scorer
+from ghostlight.packs.scorer import Scorer
+from ghostlight.readers.document import Block, Document
+from ghostlight.results import Options
 from tests.harness import COMMAND, DaemonProcess, environment, temporary_home
 
 SLOW_PEER_SAMPLE = 12

@@ -14,9 +14,9 @@ from onnxruntime.transformers.optimizer import optimize_model
 from transformers import AutoModelForCausalLM, AutoTokenizer, RobertaConfig, RobertaForSequenceClassification
 
 from benchmarks.timing import seconds_for
-from ghostlight.detectors import spot
-from ghostlight.surrogate.catalogue import DEFAULT_SURROGATE, checkpoint_of
-from ghostlight.surrogate.cores import usable_cores
+from ghostlight.engine.catalogue import DEFAULT_SURROGATE, checkpoint_of
+from ghostlight.engine.cores import usable_cores
+from ghostlight.methods import spot
 
 CACHE = platformdirs.user_cache_path("ghostlight-benchmarks", appauthor=False)
 ROBERTA_SIZES = {"base": (768, 12), "large": (1024, 24)}

@@ -7,9 +7,9 @@ from ghostlight import packs
 from ghostlight.fitting import splits
 from ghostlight.fitting.corpus import read_corpus
 from ghostlight.fitting.evaluation import trials
-from ghostlight.text.document import Block, Document
-from ghostlight.text.html import html_blocks
-from ghostlight.text.passages import split_passages
+from ghostlight.passages.splitting import split_passages
+from ghostlight.readers.document import Block, Document
+from ghostlight.readers.html import html_blocks
 
 GENERATED_ONE_IN = 10
 

@@ -49,7 +49,7 @@ def pack():
 @pytest.fixture(scope="session")
 def surrogate_files(pack):
     """The default pack's GGUF files, converted once for all runs and checkouts."""
-    from ghostlight.surrogate.install import install
+    from ghostlight.engine.install import install
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(paths.HOME_VARIABLE, str(MODEL_CACHE))

@@ -14,10 +14,10 @@ from typing import Any, Self, TypeVar
 import msgspec
 
 from ghostlight import packs, paths
+from ghostlight.readers.document import Block, Document
 from ghostlight.service.client import Client, connect_with
 from ghostlight.service.pairing import Pairing
 from ghostlight.service.protocol import Status
-from ghostlight.text.document import Block, Document
 from tests.samples import GENERATED
 
 # Every wait ends as soon as its condition holds, so this only bounds a failure.
@@ -59,7 +59,7 @@ def link_surrogates(files: Iterable[Path], home: Path) -> Path:
 @contextmanager
 def temporary_home() -> Iterator[Path]:
     """For benchmarks: a home with default settings, which borrows the surrogate of the real one."""
-    from ghostlight.surrogate.install import install
+    from ghostlight.engine.install import install
 
     with tempfile.TemporaryDirectory() as folder:
         yield link_surrogates(install(packs.find_pack(packs.DEFAULT_PACK).surrogate), Path(folder) / "home")

@@ -6,8 +6,8 @@ from email.message import EmailMessage
 from html import escape
 from typing import Any
 
-from ghostlight.text.document import Block
-from ghostlight.text.mail.own_words import own_words
+from ghostlight.readers.document import Block
+from ghostlight.readers.mail.own_words import own_words
 
 
 def message(body: str, subject: str = "A subject", sender: str = "Sam <sam@example.org>", **form: Any) -> EmailMessage:

@@ -1,7 +1,7 @@
 """Every limit on size and rate. docs/limits.md says what happens past each."""
 
 from ghostlight.errors import InputError
-from ghostlight.text.document import Document
+from ghostlight.readers.document import Document
 
 MEGABYTE = 1_000_000
 

@@ -11,8 +11,8 @@ from msgspec import Meta, Struct
 from ghostlight import paths
 from ghostlight.errors import GhostlightError
 from ghostlight.packs import DEFAULT_PACK
+from ghostlight.results import Sensitivity
 from ghostlight.storage import write_atomically
-from ghostlight.verdict.results import Sensitivity
 
 logger = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ import pytest
 
 from ghostlight import limits
 from ghostlight.cli.check import SENSITIVITIES
-from ghostlight.verdict.results import Sensitivity
+from ghostlight.results import Sensitivity
 from tests.harness import COMMAND, PATIENCE, environment, run_cli
 from tests.mails import as_html, forms, mbox, message, wrapped
 from tests.samples import EXAMPLE, GENERATED, GENERATED_MAILS, HUMAN, HUMAN_MAIL

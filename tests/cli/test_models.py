@@ -20,7 +20,7 @@ def own_pack(pack):
 
 
 def rewrite_manifest(folder, **changes):
-    file = folder / packs.MANIFEST
+    file = folder / packs.manifest.MANIFEST
     file.write_text(json.dumps(json.loads(file.read_text()) | changes))
 
 
@@ -38,7 +38,7 @@ def change_gguf(folder):
 
 
 def raise_format(folder):
-    rewrite_manifest(folder, format=packs.FORMAT + 1)
+    rewrite_manifest(folder, format=packs.manifest.FORMAT + 1)
 
 
 def cut_weights(folder):

@@ -5,9 +5,9 @@ import pytest
 
 from ghostlight.cli import progress
 from ghostlight.cli.reports.readable import ReadableReport, rarity
-from ghostlight.text.document import Block, Document, Range
-from ghostlight.text.inputs import Item
-from ghostlight.verdict.results import PassageResult
+from ghostlight.readers.document import Block, Document, Range
+from ghostlight.readers.inputs import Item
+from ghostlight.results import PassageResult
 
 
 @pytest.mark.parametrize(

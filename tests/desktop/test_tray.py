@@ -17,8 +17,8 @@ from ghostlight.desktop.tray.actions import Actions, summary
 from ghostlight.desktop.tray.backend import NO_PANEL
 from ghostlight.desktop.tray.pictures import picture
 from ghostlight.errors import GhostlightError
+from ghostlight.results import PassageResult
 from ghostlight.service import instance
-from ghostlight.verdict.results import PassageResult
 from tests.harness import PATIENCE, run_cli, wait_until
 from tests.samples import GENERATED, HUMAN
 

@@ -5,7 +5,7 @@ import pytest
 
 from ghostlight.fitting import calibrate
 from ghostlight.fitting.evaluation import statistics
-from ghostlight.verdict import context
+from ghostlight.packs import context
 
 
 def human_passages(seed, count):

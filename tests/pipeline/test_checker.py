@@ -2,12 +2,12 @@
 
 import pytest
 
+from ghostlight.passages.normalise import normalise
 from ghostlight.pipeline.findings import Finding, FindingCache
-from ghostlight.text.document import Block, Document, Range
-from ghostlight.text.normalise import normalise
-from ghostlight.verdict.results import Options
+from ghostlight.readers.document import Block, Document, Range
+from ghostlight.results import Options
+from tests.passages.test_normalise import DISGUISES
 from tests.samples import GENERATED, HUMAN
-from tests.text.test_normalise import DISGUISES
 
 SCAN = Options(scan=True)
 ASIDE = "Ultimately, embracing these strategies can foster a more resilient, inclusive, and sustainable future for all."
@@ -18,7 +18,7 @@ def page(*paragraphs):
 
 
 def check(checker, document, options=SCAN):
-    return next(checker.run([document], options))
+    return next(checker.run([document], options)).passages
 
 
 def marked(results):
@@ -33,7 +33,7 @@ def select(checker, document, block, end=None):
 
 def test_famous_human_texts_stay_unmarked_alone_and_together(checker):
     documents = [*map(page, HUMAN), page(*HUMAN)]
-    verdicts = {result.verdict for results in checker.run(documents, Options()) for result in results}
+    verdicts = {result.verdict for results in checker.run(documents, Options()) for result in results.passages}
     assert verdicts == {"no_sign"}
 
 
@@ -75,7 +75,7 @@ def test_streamed_updates_only_add_marks_and_end_as_the_results(checker):
         if running.done:
             break
         checker.advance([running])
-    assert [latest[index] for index in range(running.total)] == running.results()
+    assert [latest[index] for index in range(running.total)] == running.results().passages
 
 
 def test_visible_blocks_are_read_first(checker):

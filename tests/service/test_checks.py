@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from ghostlight import limits
 from ghostlight.errors import InputError
+from ghostlight.readers.document import Block, Document, Range
+from ghostlight.results import Options
 from ghostlight.service import client, protocol
 from ghostlight.service.protocol import Cancel, Check, CheckMail, GetStatus, Show
-from ghostlight.text.document import Block, Document, Range
-from ghostlight.verdict.results import Options
 from tests.harness import PATIENCE, environment, fresh_document, wait_until
 from tests.samples import GENERATED, GENERATED_MAILS, HUMAN
 from tests.service.wire import proved
@@ -35,6 +35,8 @@ def test_the_socket_answers_as_the_pipeline_does(daemon, checker, options):
     with daemon.connect() as connection:
         [served] = connection.check([document], options)
     [direct] = checker.run([document], options)
+    assert (served.left_out, served.share) == (direct.left_out, direct.share)
+    served, direct = served.passages, direct.passages
     assert [(p.ranges, p.verdict, p.marked) for p in served] == [(p.ranges, p.verdict, p.marked) for p in direct]
     assert [p.score for p in served] == pytest.approx([p.score for p in direct], abs=0.05)
 
@@ -114,7 +116,13 @@ def test_the_client_keeps_the_order_and_goes_on_after_a_refused_document(daemon)
     with daemon.connect() as connection:
         documents = [fresh_document(3), twice, Document([]), half_an_emoji, fresh_document(1)]
         outcomes = list(connection.check(documents, Options(scan=True), lambda *step: progress.append(step)))
-    assert [None if isinstance(outcome, InputError) else len(outcome) for outcome in outcomes] == [3, None, 0, None, 1]
+    assert [None if isinstance(outcome, InputError) else len(outcome.passages) for outcome in outcomes] == [
+        3,
+        None,
+        0,
+        None,
+        1,
+    ]
     assert (3, 3) in progress
 
 

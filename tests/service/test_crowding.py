@@ -6,9 +6,9 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from ghostlight import limits
+from ghostlight.readers.document import Block, Document
+from ghostlight.results import Options
 from ghostlight.service.protocol import Check, GetStatus
-from ghostlight.text.document import Block, Document
-from ghostlight.verdict.results import Options
 from tests.harness import fresh_document, wait_until
 from tests.service.wire import proved, unproved
 
@@ -16,7 +16,7 @@ from tests.service.wire import proved, unproved
 def served(daemon):
     with daemon.connect() as client:
         [results] = client.check([fresh_document(1)], Options(), priority="background")
-    return results[0].score is not None
+    return results.passages[0].score is not None
 
 
 def test_a_flood_of_urgent_checks_is_cut_off_and_another_client_is_served_meanwhile(daemon):

@@ -14,10 +14,10 @@ from filelock import FileLock
 
 from benchmarks.soak import soak
 from ghostlight import paths, settings
+from ghostlight.results import Options
 from ghostlight.service import instance, pairing
 from ghostlight.service.client import DaemonLostError
 from ghostlight.service.protocol import Check, Control
-from ghostlight.verdict.results import Options
 from tests.harness import DaemonProcess, fresh_document, link_surrogates, run_cli, wait_until
 from tests.service.wire import proved
 
@@ -38,7 +38,7 @@ def is_gone(pid):
 
 def check_one(daemon):
     with daemon.connect() as client:
-        [[passage]] = client.check([fresh_document(1)], Options())
+        [passage] = next(client.check([fresh_document(1)], Options())).passages
     return passage
 
 

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ghostlight import limits
+from ghostlight.readers.document import Document
 from ghostlight.service.protocol import Check, Priority, Refusal
 from ghostlight.service.scheduler import MAX_STREAK, Job, Scheduler
-from ghostlight.text.document import Document
 
 
 @dataclass(eq=False)

@@ -24,7 +24,7 @@ def bundle(folder: Path, gpu_builds: tuple[str, ...]) -> None:
     from ghostlight import packs
     from ghostlight.cli.progress import fetch_model
     from ghostlight.desktop.bundling import make_bundle, require_vacant
-    from ghostlight.surrogate.install import install, is_installed
+    from ghostlight.engine.install import install, is_installed
 
     require_vacant(folder)
     fetch_model(packs.find_pack(packs.DEFAULT_PACK))

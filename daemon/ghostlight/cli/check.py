@@ -3,10 +3,10 @@ from typing import TYPE_CHECKING, get_args
 
 import click
 
-from ghostlight.text.formats import Format
+from ghostlight.readers.formats import Format
 
 if TYPE_CHECKING:
-    from ghostlight.verdict.results import Sensitivity
+    from ghostlight.results import Sensitivity
 
 EXAMPLE = Path(__file__).with_name("example.md")
 # Spelled out, because `--help` must not wait for msgspec. A test keeps it in step with `Sensitivity`.
@@ -65,8 +65,8 @@ def check(
     from ghostlight.cli.checking import check_inputs
     from ghostlight.cli.reports.data import CsvReport, JsonReport
     from ghostlight.cli.reports.readable import ReadableReport
-    from ghostlight.text.inputs import ReadOptions
-    from ghostlight.verdict.results import Options
+    from ghostlight.readers.inputs import ReadOptions
+    from ghostlight.results import Options
 
     chosen = settings.load(lambda warning: click.echo(f"Warning: {warning}", err=True))
     all_read = check_inputs(

@@ -13,10 +13,10 @@ from ghostlight.cli.reports import Report
 from ghostlight.cli.terminal import printable
 from ghostlight.errors import InputError
 from ghostlight.packs import find_pack
+from ghostlight.readers.document import Document
+from ghostlight.readers.inputs import Item, ReadOptions, read_input
+from ghostlight.results import Options
 from ghostlight.service import client
-from ghostlight.text.document import Document
-from ghostlight.text.inputs import Item, ReadOptions, read_input
-from ghostlight.verdict.results import Options
 
 
 def check_inputs(names: Sequence[str], reading: ReadOptions, options: Options, pack: str, report: Report) -> bool:
@@ -71,7 +71,7 @@ class _Run:
         else:
             if sys.stdout.isatty():
                 self._progress.clear()
-            report.add(item, outcome)
+            report.add(item, outcome.passages)
         self._delivered += 1
         self._share_delivered = share or self._share_delivered
         self._progress.show(self._label(), share)

@@ -36,8 +36,8 @@ def config(name: str | None, value: str | None) -> None:
 
 def _set(name: str, value: str) -> None:
     from ghostlight import packs, settings
+    from ghostlight.results import Sensitivity
     from ghostlight.service.client import control
-    from ghostlight.verdict.results import Sensitivity
 
     chosen = getattr(settings.Settings(), name) if value == "default" else value
     if name == "pack":

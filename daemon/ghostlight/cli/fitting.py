@@ -70,12 +70,12 @@ def fit(
     """
     from ghostlight import packs
     from ghostlight.download import sha256_of
-    from ghostlight.surrogate.catalogue import Surrogate
+    from ghostlight.engine.catalogue import Surrogate
 
     if not re.fullmatch(r"\w[\w.-]{0,63}", name):
         raise GhostlightError("a pack's name is up to 64 letters, digits, dots and hyphens")
     folder = (out or paths.user_packs()) / name
-    if not replace and ((folder / packs.MANIFEST).exists() or (not out and name in packs.pack_folders())):
+    if not replace and ((folder / packs.manifest.MANIFEST).exists() or (not out and name in packs.pack_folders())):
         raise GhostlightError(f"there is already a pack named {name}: choose another name, or add --replace")
     from ghostlight.fitting import splits
     from ghostlight.fitting.corpus import read_corpus
@@ -120,12 +120,12 @@ def evaluate(
     """
     _require("matplotlib")
     from ghostlight import packs, settings
+    from ghostlight.engine.engine import Engine
     from ghostlight.fitting import splits
     from ghostlight.fitting.corpus import read_corpus
     from ghostlight.fitting.evaluation import evaluate as evaluation
     from ghostlight.fitting.evaluation.trials import sample_rows
     from ghostlight.fitting.readings import StoredEngine
-    from ghostlight.surrogate.engine import Engine
 
     pack = packs.find_pack(pack_name or settings.load().pack)
     split = splits.read_split(pack.folder / splits.FILE)

@@ -55,8 +55,8 @@ def use(name: str) -> None:
 
 
 def _make_ready(name: str) -> None:
+    from ghostlight.engine.install import install
     from ghostlight.packs import find_pack
-    from ghostlight.surrogate.install import install
 
     pack = find_pack(name)
     _check_weights(pack)
@@ -66,14 +66,14 @@ def _make_ready(name: str) -> None:
 
 
 def _check_weights(pack: "PackInfo") -> None:
-    from ghostlight.verdict.scorer import Scorer
+    from ghostlight.packs.scorer import Scorer
 
     Scorer.load(pack.folder)
 
 
 def _entry(folder: Path, in_use: bool) -> dict[str, object]:
+    from ghostlight.engine.install import is_installed
     from ghostlight.packs import read_pack
-    from ghostlight.surrogate.install import is_installed
 
     entry: dict[str, object] = {"name": folder.name, "in_use": in_use, "folder": str(folder)}
     entry |= {"description": None, "surrogate": None, "fetched": False, "error": None}

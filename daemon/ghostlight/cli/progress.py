@@ -71,7 +71,7 @@ def _new_bar() -> "rich.progress.Progress":
 
 def fetch_model(pack: "PackInfo") -> None:
     """Download and convert the pack's surrogate, unless it is there already."""
-    from ghostlight.surrogate.install import install, is_installed
+    from ghostlight.engine.install import install, is_installed
 
     if pack.surrogate.gguf:
         # The user's own file is never fetched, but it may have moved or changed.

@@ -60,8 +60,8 @@ def _set_up(no_desktop: bool, engine: str | None) -> None:
     from ghostlight.desktop import setting_up
     from ghostlight.desktop.installer.lock import one_at_a_time
     from ghostlight.desktop.placement import Account
+    from ghostlight.engine.install import install
     from ghostlight.packs import find_pack
-    from ghostlight.surrogate.install import install
 
     with one_at_a_time(setting_up.lock_file()):
         setting_up.choose_engine(engine, _warn)

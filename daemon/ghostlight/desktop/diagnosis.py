@@ -16,9 +16,9 @@ from ghostlight.desktop.installer.probe import Abilities, probe
 from ghostlight.desktop.native_host import LENGTH
 from ghostlight.desktop.placement import Account
 from ghostlight.desktop.scripts import host_script
+from ghostlight.engine.install import verify
 from ghostlight.errors import EngineError, GhostlightError
 from ghostlight.service import client, instance, pairing, protocol
-from ghostlight.surrogate.install import verify
 
 LOW_DISK_MEGABYTES = 50
 HOST_SECONDS = 60

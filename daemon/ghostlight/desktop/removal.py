@@ -12,11 +12,11 @@ from ghostlight.desktop.installer.engine import RECORD_NAME
 from ghostlight.desktop.installer.runtime import Runtime
 from ghostlight.desktop.placement import Account, remove_empty_folders
 from ghostlight.desktop.scripts import command_script, host_script, login_script
+from ghostlight.engine.catalogue import CHECKPOINTS
 from ghostlight.errors import GhostlightError
 from ghostlight.fitting.starter import CREDITS
 from ghostlight.fitting.starter_sources import SOURCES
 from ghostlight.service import instance, logs, pairing
-from ghostlight.surrogate.catalogue import CHECKPOINTS
 
 
 def uninstall(account: Account, *, with_packs: bool) -> list[Path]:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ghostlight.fitting.examples import Numbers
-from ghostlight.text.document import Kind
-from ghostlight.text.passages import STANDALONE_WORDS
-from ghostlight.verdict import context
-from ghostlight.verdict.calibration import LengthBand, RunCuts
+from ghostlight.packs import context
+from ghostlight.packs.calibration import LengthBand, RunCuts
+from ghostlight.passages.splitting import DEFAULT_RULES
+from ghostlight.readers.document import Kind
 
-BAND_STARTS = (0, STANDALONE_WORDS, 70)
+BAND_STARTS = (0, DEFAULT_RULES.standalone_words, 70)
 FEWEST_PASSAGES_A_BAND = 100
 DOCUMENT_SIZES = (1, 3, 10, 30)
 DOCUMENTS_A_SIZE = 3000

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import msgspec
 
 from ghostlight.errors import InputError
-from ghostlight.text.document import Block, Document, Kind
+from ghostlight.readers.document import Block, Document, Kind
 
 Label = Literal["human", "llm", "polished", "mixed"]
 

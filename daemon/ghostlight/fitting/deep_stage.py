@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from scipy.linalg import solve
 from sklearn.decomposition import PCA
 
-from ghostlight.detectors.probe import Probe
+from ghostlight.engine.reading import Floats
 from ghostlight.fitting.examples import Numbers
-from ghostlight.surrogate.reading import Floats
+from ghostlight.packs.probe import Probe
 
 DIMENSIONS = 640
 LANDMARKS = 5000

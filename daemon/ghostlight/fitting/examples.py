@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghostlight.fitting.corpus import Row
-from ghostlight.text.passages import split_passages
+from ghostlight.passages.splitting import split_passages
 
 Numbers = NDArray[np.float64]
 
@@ -19,7 +19,19 @@ FOLDS = 4
 MOST_OVERLAP_OF_A_REWRITE = 0.15
 """A polished text that keeps less of its original than this is the model's own wording."""
 
+STYLED_WEIGHT = 2.5
+"""Text written to pass as human is scarce, and is what a detector most often misses."""
+
 _PLACEHOLDER = re.compile(r"\[[A-Za-z][^\]]{2,40}\]")
+# Nearly all human text in a corpus is from before 2023, so what came later would give the label away.
+_RECENT_NAME = re.compile(
+    r"ChatGPT|GPT-?[3-9]|Claude|Anthropic|Gemini|Copilot|DeepSeek|Qwen|\bLLMs?\b|\bMCP\b|[Aa]gentic"
+)
+_RECENT_YEAR = re.compile(r"\b202[3-9]\b")
+_ABOUT_AI = re.compile(r"\bAI\b|(?i:artificial intelligence|machine learning|deep learning|neural net|language model)")
+# Some benchmarks were tokenised, or lost their line breaks, on one side only.
+_SPLIT_OFF = re.compile(r" (?=[,.!?;:](?: |$)|n't\b|'(?:s|m|re|ve|d|ll)\b)")
+_GLUED = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z ])")
 
 
 @dataclass(frozen=True)
@@ -31,22 +43,30 @@ class Example:
 
 
 def examples_of(rows: Iterable[Row]) -> list[Example]:
-    """Passages as the product would cut them, each text once. Those with a [placeholder] give the label away."""
+    """Passages as the product would cut them, each text once, and without what gives the label away."""
     examples: dict[str, Example] = {}
     for row in rows:
         is_rewrite = row.label == "polished" and row.overlap is not None and row.overlap < MOST_OVERLAP_OF_A_REWRITE
         if row.label in ("human", "llm") or is_rewrite:
             for passage in split_passages(row.document()):
                 original = row.text[passage.ranges[0].start : passage.ranges[-1].end]
-                if not passage.reason and not _PLACEHOLDER.search(original):
-                    examples.setdefault(passage.text, Example(passage.text, passage.words, row.label != "human", row))
+                if not (passage.reason or _PLACEHOLDER.search(original) or _RECENT_NAME.search(original)):
+                    text = _without_artefacts(passage.text)
+                    examples.setdefault(text, Example(text, passage.words, row.label != "human", row))
     return list(examples.values())
 
 
+def _without_artefacts(text: str) -> str:
+    years_back = 4 + len(text) % 16
+    text = _RECENT_YEAR.sub(lambda year: str(int(year[0]) - years_back), text)
+    return _GLUED.sub(" ", _SPLIT_OFF.sub("", text))
+
+
 def balanced_weights(examples: Sequence[Example]) -> Numbers:
-    """A source counts by the root of its size. Each genre's two labels are then drawn most of the way level."""
-    sizes = Counter((example.row.source, example.generated) for example in examples)
-    weights = np.array([sizes[example.row.source, example.generated] ** -0.5 for example in examples])
+    """A source counts by the root of its size. The labels are drawn level in each genre, and on the topic of AI."""
+    cells = [(example.row.source, example.row.style, example.generated) for example in examples]
+    sizes = Counter(cells)
+    weights = np.array([sizes[cell] ** -0.5 * (STYLED_WEIGHT if cell[1] else 1) for cell in cells])
     generated = np.array([example.generated for example in examples])
     genres = np.array([str(example.row.domain) for example in examples])
     for genre in np.unique(genres):
@@ -55,8 +75,12 @@ def balanced_weights(examples: Sequence[Example]) -> Numbers:
             factor = np.clip((weights[sides[0]].sum() / weights[sides[1]].sum()) ** 0.35, 0.5, 2)
             weights[sides[0]] /= factor
             weights[sides[1]] *= factor
+    about_ai = np.array([bool(_ABOUT_AI.search(example.text)) for example in examples])
     for side in (generated, ~generated):
         weights[side] *= len(examples) / 2 / weights[side].sum()
+    if (about_ai & generated).any() and (about_ai & ~generated).any():
+        factor = np.clip(np.sqrt(weights[about_ai & generated].sum() / weights[about_ai & ~generated].sum()), 1 / 3, 3)
+        weights[about_ai] *= np.where(generated[about_ai], 1 / factor, factor)
     return weights
 
 

@@ -9,8 +9,8 @@ from scipy.sparse import csr_matrix, diags
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from ghostlight.detectors import ngrams
 from ghostlight.fitting.examples import Example, Numbers
+from ghostlight.packs import ngrams
 
 FEWEST_TEXTS_A_BUCKET = 4
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from ghostlight.detectors import ngrams
-from ghostlight.detectors.probe import Probe
+from ghostlight.engine.engine import Engine
+from ghostlight.engine.reading import Ask, Reading
 from ghostlight.errors import InputError
 from ghostlight.fitting import calibrate, methods
 from ghostlight.fitting.deep_stage import fit_probe
@@ -25,14 +25,13 @@ from ghostlight.fitting.first_stage import fit_first_stage
 from ghostlight.fitting.progress import Track
 from ghostlight.fitting.readings import read_all, whole_passes
 from ghostlight.fitting.splits import Parts
-from ghostlight.surrogate.engine import Engine
-from ghostlight.surrogate.reading import Ask, Reading
-from ghostlight.text.document import Kind
-from ghostlight.text.passages import STANDALONE_WORDS, split_passages
-from ghostlight.verdict import fusion
-from ghostlight.verdict.calibration import Calibration
-from ghostlight.verdict.results import MethodRange
-from ghostlight.verdict.scorer import Methods, Scorer
+from ghostlight.packs import fusion, ngrams
+from ghostlight.packs.calibration import Calibration
+from ghostlight.packs.probe import Probe
+from ghostlight.packs.scorer import Methods, Scorer
+from ghostlight.passages.splitting import DEFAULT_RULES, split_passages
+from ghostlight.readers.document import Kind
+from ghostlight.results import MethodRange
 
 PROBE_DEPTHS = (0.3, 0.43, 0.57)
 """Where the probe reads, as shares of the model's depth. Later layers tell less about the writer."""
@@ -108,7 +107,11 @@ class Fit:
         return [round(weight, 5) for weight in model.coef_[0].tolist()]
 
     def _fit_methods(self) -> tuple[Methods, dict[str, MethodRange]]:
-        drawn = [one for one in np.argsort(self._lots / self._weights) if self._examples[one].words >= STANDALONE_WORDS]
+        drawn = [
+            one
+            for one in np.argsort(self._lots / self._weights)
+            if self._examples[one].words >= DEFAULT_RULES.standalone_words
+        ]
         pairs = _pairs_by_genre([self._examples[one] for one in drawn], self._budget.pairs)
         sides = [[example.text for example in side] for side in zip(*pairs, strict=True)]
         wholes = [whole_passes(self._read(texts, "the three methods", whole=True)) for texts in sides]
@@ -158,4 +161,4 @@ def _pairs_by_genre(examples: Sequence[Example], count: int) -> list[tuple[Examp
                 unpaired.setdefault((genre_of(example.row), example.generated), []).append(example)
         if pairs:
             return pairs[:count]
-    raise InputError(f"fitting needs human and llm passages of at least {STANDALONE_WORDS} words")
+    raise InputError(f"fitting needs human and llm passages of at least {DEFAULT_RULES.standalone_words} words")

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from ghostlight.detectors import ied, repreguard, spot
-from ghostlight.detectors.ied import EntropyDetector
-from ghostlight.detectors.threshold import best_threshold
-from ghostlight.surrogate.reading import Floats, WholePass
-from ghostlight.verdict.results import MethodRange, Scores
+from ghostlight.engine.reading import Floats, WholePass
+from ghostlight.methods import ied, repreguard, spot
+from ghostlight.methods.ied import EntropyDetector
+from ghostlight.methods.threshold import best_threshold
+from ghostlight.results import MethodRange, Scores
 
 FEWEST_TEXTS_A_WORD = 5
 """Rarer words stay out of the tables. Otherwise the head never meets an unknown word until it is tested."""

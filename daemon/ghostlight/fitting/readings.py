@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ghostlight.engine.catalogue import Surrogate
+from ghostlight.engine.engine import Engine
+from ghostlight.engine.reading import Ask, Reading, Urgency, WholePass
 from ghostlight.storage import replacing
-from ghostlight.surrogate.catalogue import Surrogate
-from ghostlight.surrogate.engine import Engine
-from ghostlight.surrogate.reading import Ask, Reading, Urgency, WholePass
 
 ASKS_AHEAD = 256
 

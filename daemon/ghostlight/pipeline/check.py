@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from ghostlight.passages.splitting import Passage
 from ghostlight.pipeline.findings import Finding
-from ghostlight.text.passages import Passage
-from ghostlight.verdict.results import PassageResult
+from ghostlight.results import DocumentResult, PassageResult
 
 Depth = Literal["score", "methods", "words"]
 """How much of a finding is wanted. Each includes those before it."""
@@ -40,7 +40,7 @@ class Check(Protocol):
     def updates(self) -> list[PassageResult]:
         """The results that are new or have changed since the last call."""
 
-    def results(self) -> list[PassageResult]:
+    def results(self) -> DocumentResult:
         """Every result, once the check is done."""
 
     def take_need(self) -> Need | None:

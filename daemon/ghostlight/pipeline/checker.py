@@ -10,17 +10,17 @@ from typing import Self
 from threadpoolctl import threadpool_limits
 
 from ghostlight.download import OnProgress
+from ghostlight.engine.engine import Engine
+from ghostlight.engine.reading import Ask, Reading, Urgency
 from ghostlight.packs import PackInfo
+from ghostlight.packs.scorer import Scorer
+from ghostlight.passages.splitting import DEFAULT_RULES, cut_document
 from ghostlight.pipeline.check import Check, Need
 from ghostlight.pipeline.document_check import DocumentCheck
 from ghostlight.pipeline.findings import Finding, FindingCache, ranked_words
 from ghostlight.pipeline.selection_check import SelectionCheck
-from ghostlight.surrogate.engine import Engine
-from ghostlight.surrogate.reading import Ask, Reading, Urgency
-from ghostlight.text.document import Document
-from ghostlight.text.passages import split_passages
-from ghostlight.verdict.results import Options, PassageResult
-from ghostlight.verdict.scorer import Scorer
+from ghostlight.readers.document import Document
+from ghostlight.results import DocumentResult, Options
 
 LONGEST_WAIT_SECONDS = 0.025
 """`advance` returns this soon even without an answer, so that a more urgent check can be put first."""
@@ -50,7 +50,7 @@ class Checker:
     def begin(self, document: Document, options: Options = DEFAULT_OPTIONS) -> Check:
         if options.selection is not None:
             return SelectionCheck(document, options.selection, options.sensitivity, self.scorer)
-        passages = split_passages(document)
+        passages = cut_document(document, None, DEFAULT_RULES)
         check = DocumentCheck(
             passages, document.kind, "score" if options.scan else "methods", options.sensitivity, self.scorer
         )
@@ -75,7 +75,7 @@ class Checker:
 
     def run(
         self, documents: Iterable[Document], options: Options = DEFAULT_OPTIONS, on_progress: OnProgress | None = None
-    ) -> Iterator[list[PassageResult]]:
+    ) -> Iterator[DocumentResult]:
         """Each document's results, in order. A few documents are begun early, so that the engine never waits."""
         begun = (self.begin(document, options) for document in documents)
         checks: deque[Check] = deque()

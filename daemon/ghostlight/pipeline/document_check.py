@@ -4,16 +4,18 @@ from collections import deque
 from collections.abc import Collection
 
 import numpy as np
+from msgspec.structs import replace
 
+from ghostlight.packs import context
+from ghostlight.packs.calibration import POSSIBLY_RATE
+from ghostlight.packs.context import Flags
+from ghostlight.packs.scorer import Scorer
+from ghostlight.passages.splitting import DEFAULT_RULES, Cut
 from ghostlight.pipeline.check import Depth, Need
 from ghostlight.pipeline.findings import Finding
-from ghostlight.text.document import Kind
-from ghostlight.text.passages import Passage
-from ghostlight.verdict import context
-from ghostlight.verdict.calibration import POSSIBLY_RATE
-from ghostlight.verdict.context import Flags
-from ghostlight.verdict.results import PassageResult, Sensitivity, Verdict
-from ghostlight.verdict.scorer import Scorer
+from ghostlight.readers.document import Kind
+from ghostlight.results import DocumentResult, PassageResult, Sensitivity, Verdict
+from ghostlight.wording import describe
 
 REVIEWS_A_DOCUMENT = 200
 """Marks are worked out again at most about this often, so that time stays linear in a book's length."""
@@ -25,9 +27,8 @@ class DocumentCheck:
     A `place` counts the passages that can be judged. An `index` counts them all.
     """
 
-    def __init__(
-        self, passages: list[Passage], kind: Kind, depth: Depth, sensitivity: Sensitivity, scorer: Scorer
-    ) -> None:
+    def __init__(self, cut: Cut, kind: Kind, depth: Depth, sensitivity: Sensitivity, scorer: Scorer) -> None:
+        passages, self._left_out = cut.passages, cut.left_out
         self._passages, self._kind, self._depth = passages, kind, depth
         self._sensitivity, self._scorer = sensitivity, scorer
         self._indexes = [index for index, passage in enumerate(passages) if not passage.reason]
@@ -36,7 +37,9 @@ class DocumentCheck:
         self._first_stage: dict[int, float] = {}
         self._findings: dict[int, Finding] = {}
         self._scores = np.full(count, np.nan)
-        self._stands_alone = np.array([passage.stands_alone for passage in self.judged], bool)
+        self._stands_alone = np.array(
+            [passage.words >= DEFAULT_RULES.standalone_words for passage in self.judged], bool
+        )
         self._queue: deque[int] = deque()
         self._waiting: set[int] = set()
         self._taken: set[int] = set()
@@ -130,10 +133,11 @@ class DocumentCheck:
         self._declined_reported, self._review_due = True, False
         return sorted(results, key=lambda result: result.index)
 
-    def results(self) -> list[PassageResult]:
+    def results(self) -> DocumentResult:
         marks = self.marks()
         results = [*self._declined(), *(self.result(place, marks) for place in range(len(self.judged)))]
-        return sorted(results, key=lambda result: result.index)
+        results.sort(key=lambda result: result.index)
+        return DocumentResult(results, self._left_out, DEFAULT_RULES.standalone_words)
 
     def has_read(self, places: Collection[int]) -> bool:
         return all(place in self._findings for place in places)
@@ -148,7 +152,16 @@ class DocumentCheck:
 
     def _declined(self) -> list[PassageResult]:
         return [
-            PassageResult(index, passage.ranges, "not_checked", reason=passage.reason)
+            worded(
+                PassageResult(
+                    index,
+                    passage.ranges,
+                    "not_checked",
+                    reason=passage.reason,
+                    voice=passage.voice,
+                    word_count=passage.words,
+                )
+            )
             for index, passage in enumerate(self._passages)
             if passage.reason
         ]
@@ -158,16 +171,25 @@ class DocumentCheck:
         finding = read or Finding(self._scorer.estimate(self._first_stage[place], passage.words))
         human_rate = self._scorer.calibration.human_rate(finding.score, passage.words)
         likely, certain = marks[:, place].tolist()
-        possibly = bool(read) and passage.stands_alone and human_rate <= POSSIBLY_RATE
+        possibly = bool(read) and passage.words >= DEFAULT_RULES.standalone_words and human_rate <= POSSIBLY_RATE
         verdict: Verdict = "likely_ai" if likely else "possibly_ai" if possibly else "no_sign"
-        return PassageResult(
-            self._indexes[place],
-            passage.ranges,
-            verdict,
-            marked={"cautious": certain, "standard": likely, "sensitive": likely or possibly}[self._sensitivity],
-            by_context=likely and not (passage.stands_alone and finding.score > self._cut(cautious=False)),
-            score=round(finding.score, 4),
-            human_rate=float(f"{human_rate:.3g}"),
-            scores=None if self._depth == "score" else finding.scores,
-            words=finding.words,
+        return worded(
+            PassageResult(
+                self._indexes[place],
+                passage.ranges,
+                verdict,
+                marked={"cautious": certain, "standard": likely, "sensitive": likely or possibly}[self._sensitivity],
+                by_context=likely
+                and not (passage.words >= DEFAULT_RULES.standalone_words and finding.score > self._cut(cautious=False)),
+                score=round(finding.score, 4),
+                human_rate=float(f"{human_rate:.3g}"),
+                scores=None if self._depth == "score" else finding.scores,
+                words=finding.words,
+                voice=passage.voice,
+                word_count=passage.words,
+            )
         )
+
+
+def worded(result: PassageResult) -> PassageResult:
+    return replace(result, wording=describe(result, DEFAULT_RULES.standalone_words))

@@ -5,8 +5,8 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass, replace
 
-from ghostlight.surrogate.reading import WholePass
-from ghostlight.verdict.results import Scores, Word
+from ghostlight.engine.reading import WholePass
+from ghostlight.results import Scores, Word
 
 CACHED_PASSAGES = 30_000
 

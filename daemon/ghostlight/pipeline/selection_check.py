@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
+from ghostlight.packs import context
+from ghostlight.packs.scorer import Scorer
+from ghostlight.passages.splitting import DEFAULT_RULES, Cut, Passage, cut_document
 from ghostlight.pipeline.check import Need
-from ghostlight.pipeline.document_check import DocumentCheck
+from ghostlight.pipeline.document_check import DocumentCheck, worded
 from ghostlight.pipeline.findings import Finding
-from ghostlight.text.document import Document, Range
-from ghostlight.text.passages import Passage, split_passages
-from ghostlight.verdict import context
-from ghostlight.verdict.results import PassageResult, Sensitivity, strongest
-from ghostlight.verdict.scorer import Scorer
+from ghostlight.readers.document import Document, Range
+from ghostlight.results import DocumentResult, PassageResult, Sensitivity, strongest
 
 CONTEXT_REACH = 2 * context.LONGEST_RUN
 
@@ -20,13 +20,18 @@ class SelectionCheck:
     """The surroundings are read only while they could still change the answer."""
 
     def __init__(self, document: Document, selection: list[Range], sensitivity: Sensitivity, scorer: Scorer) -> None:
-        selected = split_passages(document, selection)
-        self._around = DocumentCheck(split_passages(document), document.kind, "score", sensitivity, scorer)
+        cut = cut_document(document, selection, DEFAULT_RULES)
+        selected = cut.passages
+        self._around = DocumentCheck(
+            cut_document(document, None, DEFAULT_RULES), document.kind, "score", sensitivity, scorer
+        )
         if all(passage.reason == "too_short" for passage in selected):
             # A short paragraph can carry a mark, so it has to answer when it is selected whole.
             selected = _wholly_inside(self._around.judged, selection) or selected
         selected = selected or [Passage(selection, "", 0, "too_short")]
-        self._own = DocumentCheck(selected, document.kind, "words", sensitivity, scorer)
+        self._own = DocumentCheck(
+            Cut(selected, cut.left_out if selected is cut.passages else {}), document.kind, "words", sensitivity, scorer
+        )
         self._own.start()
         self._overlapped = _overlapping_places(self._around.judged, selected)
         self._places = {place for places in self._overlapped for place in places}
@@ -59,25 +64,27 @@ class SelectionCheck:
 
     def updates(self) -> list[PassageResult]:
         changed = (
-            [result for result in self.results() if self._reported.get(result.index) != result] if self.done else []
+            [result for result in self.results().passages if self._reported.get(result.index) != result]
+            if self.done
+            else []
         )
         self._reported.update((result.index, result) for result in changed)
         return changed
 
-    def results(self) -> list[PassageResult]:
-        return self._results(unread=context.FLOOR)
+    def results(self) -> DocumentResult:
+        return replace(self._own.results(), passages=self._results(unread=context.FLOOR))
 
     def _results(self, unread: float) -> list[PassageResult]:
         marks = self._around.marks(unread)
         return [
             _raised(own, [self._around.result(place, marks) for place in places])
-            for own, places in zip(self._own.results(), self._overlapped, strict=True)
+            for own, places in zip(self._own.results().passages, self._overlapped, strict=True)
         ]
 
     def _is_settled(self) -> bool:
-        if all(result.marked and result.verdict == "likely_ai" for result in self._own.results()):
+        if all(result.marked and result.verdict == "likely_ai" for result in self._own.results().passages):
             return True
-        return self._around.has_read(self._places) and self.results() == self._results(unread=context.CEILING)
+        return self._around.has_read(self._places) and self.results().passages == self._results(unread=context.CEILING)
 
 
 def _raised(own: PassageResult, around: list[PassageResult]) -> PassageResult:
@@ -85,7 +92,7 @@ def _raised(own: PassageResult, around: list[PassageResult]) -> PassageResult:
     lending = [result for result in around if result.marked or result.verdict == "likely_ai"]
     verdict = strongest(result.verdict for result in [own, *lending])
     marked = any(result.marked for result in [own, *lending])
-    return replace(own, verdict=verdict, marked=marked, by_context=own.by_context or verdict != own.verdict)
+    return worded(replace(own, verdict=verdict, marked=marked, by_context=own.by_context or verdict != own.verdict))
 
 
 def _overlapping_places(judged: Sequence[Passage], selected: Sequence[Passage]) -> list[list[int]]:

@@ -12,17 +12,17 @@ from websockets.sync.client import connect as open_websocket
 
 from ghostlight import __version__, limits
 from ghostlight.errors import EngineError, GhostlightError, InputError
+from ghostlight.readers.document import Document
+from ghostlight.results import DocumentResult, Options, PassageResult
 from ghostlight.service import pairing, protocol
 from ghostlight.service.protocol import Action, ClientMessage, DaemonMessage, Priority, Status
-from ghostlight.text.document import Document
-from ghostlight.verdict.results import Options, PassageResult
 
 # Documents are sent ahead, so that the engine's batches are full and it never waits for the reader.
 WINDOW_DOCUMENTS = 32
 WINDOW_CHARACTERS = 200_000
 ANSWER_SECONDS = 30
 
-Outcome = list[PassageResult] | InputError
+Outcome = DocumentResult | InputError
 
 _decoder: msgspec.json.Decoder[DaemonMessage] = msgspec.json.Decoder(DaemonMessage)
 
@@ -189,7 +189,8 @@ class Client:
             case protocol.Passages() if pending := self._pending.get(message.id):
                 pending.passages.update((passage.index, passage) for passage in message.passages)
             case protocol.Done() if pending := self._pending.get(message.id):
-                pending.outcome = [passage for _, passage in sorted(pending.passages.items())]
+                passages = [passage for _, passage in sorted(pending.passages.items())]
+                pending.outcome = DocumentResult(passages, message.left_out, message.fewest_words)
             case protocol.Error(id=str(check_id)) if pending := self._pending.get(check_id):
                 self._take_refusal(pending, message)
 

@@ -25,8 +25,8 @@ class Model:
 
     def load(self) -> None:
         # These bring in numpy, and the daemon listens before that.
+        from ghostlight.engine.install import install, is_installed
         from ghostlight.pipeline import Checker
-        from ghostlight.surrogate.install import install, is_installed
 
         pack = packs.find_pack(self.pack_name)
         self._enter("loading" if is_installed(pack.surrogate) else "downloading")

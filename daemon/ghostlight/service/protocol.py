@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from ghostlight.errors import GhostlightError
-from ghostlight.text.document import Document
-from ghostlight.verdict.results import MethodRange, Options, PassageResult, Verdict
+from ghostlight.readers.document import Document, Omission
+from ghostlight.results import MethodRange, Options, PassageResult, Verdict
 
 VERSION = 1
 
@@ -115,6 +115,9 @@ class Passages(Struct, tag="passages"):
 class Done(Struct, tag="done"):
     id: str
     verdict: Verdict
+    share: float = 0
+    left_out: dict[Omission, int] = {}
+    fewest_words: int = 0
 
 
 class Error(Struct, tag="error"):

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 
 from ghostlight import limits
 from ghostlight.errors import GhostlightError, InputError
+from ghostlight.readers.document import Document
 from ghostlight.service import protocol
 from ghostlight.service.model import Model
 from ghostlight.service.protocol import DaemonMessage, ErrorCode, Refusal, State
 from ghostlight.service.scheduler import Job, Lane, Peer, Scheduler
 from ghostlight.service.threads import in_thread
 from ghostlight.settings import Settings
-from ghostlight.text.document import Document
-from ghostlight.verdict.results import strongest
 
 if TYPE_CHECKING:
     from ghostlight.pipeline import Check, Checker
@@ -207,7 +206,7 @@ class Worker:
 
 def _document(request: protocol.Check | protocol.CheckMail) -> Document:
     if isinstance(request, protocol.CheckMail):
-        from ghostlight.text.mail.message import mail_document
+        from ghostlight.readers.mail.message import mail_document
 
         document = mail_document(request.source)
     else:
@@ -226,7 +225,8 @@ def _news(job: Job, check: "Check") -> list[DaemonMessage]:
         for start in range(0, len(updates), PASSAGES_PER_MESSAGE)
     ]
     if check.done:
-        news.append(protocol.Done(job.request.id, strongest(result.verdict for result in check.results())))
+        result = check.results()
+        news.append(protocol.Done(job.request.id, result.verdict, result.share, result.left_out, result.fewest_words))
     return news
 
 

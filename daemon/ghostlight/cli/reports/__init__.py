@@ -7,8 +7,8 @@ from typing import Protocol
 import click
 
 from ghostlight.errors import GhostlightError
-from ghostlight.text.inputs import Item
-from ghostlight.verdict.results import PassageResult
+from ghostlight.readers.inputs import Item
+from ghostlight.results import PassageResult
 
 
 class Report(Protocol):

@@ -9,9 +9,9 @@ from msgspec.structs import asdict
 
 from ghostlight.cli.reports import write
 from ghostlight.cli.terminal import printable
-from ghostlight.text.extracted import ExtractedText
-from ghostlight.text.inputs import Item
-from ghostlight.verdict.results import PassageResult, strongest
+from ghostlight.readers.extracted import ExtractedText
+from ghostlight.readers.inputs import Item
+from ghostlight.results import PassageResult, strongest
 
 _CSV_COLUMNS = ("id", "sender", "subject", "date", "verdict", "marked", "checked", "score", "human_rate", "error")
 _FORMULA_OPENINGS = tuple("=+-@＝＋－＠")

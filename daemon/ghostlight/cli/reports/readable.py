@@ -14,10 +14,10 @@ from rich.cells import cell_len, set_cell_size
 
 from ghostlight.cli.reports import write
 from ghostlight.cli.terminal import printable
-from ghostlight.text.document import Reason
-from ghostlight.text.extracted import ExtractedText
-from ghostlight.text.inputs import Item
-from ghostlight.verdict.results import PassageResult, Verdict, strongest
+from ghostlight.readers.document import Reason
+from ghostlight.readers.extracted import ExtractedText
+from ghostlight.readers.inputs import Item
+from ghostlight.results import PassageResult, Verdict, strongest
 
 _VERDICTS: dict[Verdict, str] = {
     "likely_ai": "likely AI",

@@ -10,10 +10,10 @@ from ghostlight import settings
 from ghostlight.desktop import autostart, clipboard
 from ghostlight.desktop.placement import Account
 from ghostlight.errors import GhostlightError, InputError
+from ghostlight.readers.document import Block, Document, Reason
+from ghostlight.results import Options, PassageResult
 from ghostlight.service import client, logs
 from ghostlight.service.daemon import Daemon
-from ghostlight.text.document import Block, Document, Reason
-from ghostlight.verdict.results import Options, PassageResult
 
 NOT_JUDGED: dict[Reason | None, str] = {
     "too_short": "it is too short",
@@ -63,7 +63,7 @@ class Actions:
             (outcome,) = daemon.check([Document([Block("0", text)])], options, priority="interactive")
             if isinstance(outcome, InputError):
                 raise outcome
-            self._tell(f"Clipboard: {summary(outcome)}")
+            self._tell(f"Clipboard: {summary(outcome.passages)}")
 
     @contextmanager
     def _failure_told(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from ghostlight.engine.engine import Engine
 from ghostlight.errors import InputError
 from ghostlight.fitting.corpus import Row
 from ghostlight.fitting.evaluation import report, trials
@@ -15,10 +16,9 @@ from ghostlight.fitting.progress import Track
 from ghostlight.fitting.splits import Split
 from ghostlight.packs import PackInfo
 from ghostlight.pipeline import Checker
+from ghostlight.readers.document import Document
+from ghostlight.results import Options
 from ghostlight.storage import replacing, write_atomically
-from ghostlight.surrogate.engine import Engine
-from ghostlight.text.document import Document
-from ghostlight.verdict.results import Options
 
 
 def evaluate(
@@ -30,7 +30,7 @@ def evaluate(
 
     def judge(checker: Checker, options: Options, purpose: str) -> report.Judge:
         def run(documents: Sequence[Document]) -> list[report.Results]:
-            return list(track(checker.run(documents, options), purpose, len(documents)))
+            return [result.passages for result in track(checker.run(documents, options), purpose, len(documents))]
 
         return run
 

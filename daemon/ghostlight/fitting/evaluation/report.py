@@ -12,8 +12,8 @@ from ghostlight.fitting.evaluation.statistics import DECLINED, Figure, share
 from ghostlight.fitting.evaluation.trials import Lone
 from ghostlight.fitting.examples import Numbers
 from ghostlight.fitting.splits import Split
-from ghostlight.text.document import Document
-from ghostlight.verdict.results import PassageResult, Scores
+from ghostlight.readers.document import Document
+from ghostlight.results import PassageResult, Scores
 
 Results = list[PassageResult]
 Judge = Callable[[Sequence[Document]], list[Results]]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ghostlight.fitting.corpus import Row
-from ghostlight.text.document import Block, Document
-from ghostlight.text.passages import split_passages
+from ghostlight.passages.splitting import split_passages
+from ghostlight.readers.document import Block, Document
 
 Item = TypeVar("Item")
 

@@ -1,1 +1,0 @@
-"""The scoring methods, in numpy."""

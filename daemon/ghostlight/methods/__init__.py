@@ -1,0 +1,1 @@
+"""SPOT, RepreGuard and IED, in numpy."""

@@ -1,0 +1,54 @@
+"""Text that no verdict is calibrated for: other languages, and what is not prose."""
+
+import re
+
+import pycld2
+
+from ghostlight.readers.document import Reason
+
+FUNCTION_WORDS = frozenset(
+    """a about after all also an and any are as at be because been before but by can could did do does each for from
+    had has have he her his how i if in into is it its just may me more my no not of on one or our out over she should
+    so some such than that the their them then there these they this through to up us was we were what when where which
+    while who will with without would you your""".split()  # noqa: SIM905
+)
+_LOWER_CASE_WORD = re.compile(r"[a-z]+")
+_LOWER_CASE_START = re.compile(r" [a-z]")
+_NOT_LETTER = re.compile(r"[^\w\s'\",.-]|[\d_]")
+_CODE_SYMBOL = re.compile(r"[{}=|\\<>^]|\(\)|\);|::")
+# The language identifier rejects a text that holds a non-character.
+_UNASSIGNED = re.compile("[\ufdd0-\ufdef\ufffe\uffff\U0001fffe-\U0010ffff]")
+
+MOST_SYMBOLS = 0.22
+MOST_CODE_SYMBOLS = 0.025
+FEWEST_FUNCTION_WORDS = 0.12
+FEWEST_DISTINCT_TRIGRAMS = 0.6
+FEWEST_PERCENT_ENGLISH = 70
+FEWEST_BYTES_FOR_LANGUAGE = 30
+FEWEST_LOWER_CASE_WORDS = 0.45
+
+
+def screen_paragraph(text: str) -> Reason | None:
+    """What shows even in a short paragraph. It runs before joining, so that such text never dilutes prose."""
+    if len(_CODE_SYMBOL.findall(text)) > max(2, MOST_CODE_SYMBOLS * len(text)):
+        return "not_prose"
+    reliable, _, languages = pycld2.detect(_UNASSIGNED.sub("", text), isPlainText=True)
+    english = sum(percent for _, code, percent, _ in languages if code == "en")
+    if reliable and english < FEWEST_PERCENT_ENGLISH and len(text.encode()) >= FEWEST_BYTES_FOR_LANGUAGE:
+        return "language"
+    if len(_NOT_LETTER.findall(text)) > max(12, MOST_SYMBOLS * len(text)):
+        return "not_prose"
+    return None
+
+
+def screen_passage(text: str) -> Reason | None:
+    """What shows only over a whole passage: lists of names, titles or links, and repetition."""
+    words = _LOWER_CASE_WORD.findall(text.lower())
+    trigrams = set(zip(words, words[1:], words[2:], strict=False))
+    if sum(word in FUNCTION_WORDS for word in words) <= FEWEST_FUNCTION_WORDS * len(words):
+        return "not_prose"
+    if len(_LOWER_CASE_START.findall(text)) < FEWEST_LOWER_CASE_WORDS * text.count(" "):
+        return "not_prose"
+    if len(trigrams) < FEWEST_DISTINCT_TRIGRAMS * (len(words) - 2):
+        return "not_prose"
+    return None

@@ -1,0 +1,1 @@
+"""From a file or a mail to a document."""

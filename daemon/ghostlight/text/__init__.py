@@ -1,1 +1,0 @@
-"""From files and messages to the passages that can be judged."""

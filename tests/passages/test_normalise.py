@@ -1,0 +1,46 @@
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ghostlight.passages.normalise import normalise
+
+PLAIN = 'She said "it\'s a well-known place" - and, in 1984. Nobody else came; the owner was happy--or seemed so.'
+
+DISGUISES = {
+    "curly quotes": lambda text: text.replace(' "', " “").replace('"', "”").replace("'", "’"),
+    "crlf wraps": lambda text: "\r\n".join(textwrap.wrap(text, 30)),
+    "non-breaking spaces": lambda text: text.replace(" ", "\u00a0"),
+    "zero-width spaces": lambda text: text.replace("e", "e\u200b"),
+    "soft hyphens": lambda text: text.replace("o", "o\u00ad"),
+    "byte order mark": lambda text: "\ufeff" + text,
+    "cyrillic letters": lambda text: text.translate(str.maketrans("aeopcIN", "аеорсІΝ")),
+    "full-width letters": lambda text: text.replace("s", "ｓ"),
+    "emphasis": lambda text: text.replace(" the ", " **the** ").replace(" and", " _and_").replace(" was", " `was`"),
+    "link": lambda text: text.replace(" the ", " [the](https://example.org/a_(b)) "),
+    "block quote": lambda text: "\n".join(f"> {line}" for line in textwrap.wrap(text, 40)),
+    "list item": lambda text: f"- {text}",
+}
+
+
+@pytest.mark.parametrize("disguise", DISGUISES.values(), ids=DISGUISES)
+def test_a_disguise_changes_nothing(disguise):
+    assert normalise(disguise(PLAIN)) == normalise(PLAIN)
+
+
+@pytest.mark.parametrize("width", range(12, 80, 3))
+def test_wrapping_at_any_width_changes_nothing(width):
+    assert normalise(textwrap.fill(PLAIN, width)) == normalise(PLAIN)
+
+
+@pytest.mark.parametrize("text", ["Это русский текст, а не маскировка.", "The α and β subunits of snake_case_name."])
+def test_real_foreign_letters_and_identifiers_stay(text):
+    assert normalise(text) == text
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(st.characters()))
+def test_any_text_becomes_one_encodable_line(text):
+    result = normalise(text)
+    assert result.encode().decode() == " ".join(result.split())
