@@ -177,7 +177,8 @@ class Connection {
    * @param {string} message
    */
   #failChecks(code, message) {
-    for (const [id, receive] of this.#checks) receive({ type: "error", id, code, message });
+    for (const [id, receive] of this.#checks)
+      receive(/** @type {DaemonMessage} */ ({ type: "error", id, code, message }));
   }
 
   #keepUp() {

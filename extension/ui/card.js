@@ -109,7 +109,7 @@ export function createCard(request, { signal, known, onClose, onDismiss }) {
       fill(
         details,
         passages.length > 1 && words && h("p", { class: "opening" }, opening(words)),
-        scores && methodsView(scores, methods),
+        scores && methodsView({ ...scores }, methods),
         words && fold("How predictable was each word?", wordsView(words)),
         scores && fold("Why can a method disagree?", h("p", {}, DISAGREEMENT)),
       );
