@@ -1,6 +1,8 @@
 import errno
 import json
 import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -57,3 +59,11 @@ def test_config_refuses_a_bad_value_in_one_line(cli, name, value, remedy):
     [line] = result.stderr.splitlines()
     assert remedy in line
     assert not settings.file().exists()
+
+
+def test_changes_made_at_once_are_all_kept(monkeypatch):
+    changes = {"port": 23456, "sensitivity": "cautious", "device": "cpu"}
+    monkeypatch.setattr(os, "fsync", lambda _: time.sleep(0.1))  # A slow disk makes them overlap.
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: settings.update(**{name: changes[name]}), changes))
+    assert settings.read() == settings.Settings(**changes)

@@ -9,10 +9,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ghostlight import paths
+from ghostlight.devices import DeviceSetting
 from ghostlight.errors import GhostlightError
 from ghostlight.packs import DEFAULT_PACK
 from ghostlight.results import Sensitivity
-from ghostlight.storage import write_atomically
+from ghostlight.storage import locked, write_atomically
 
 logger = logging.getLogger(__name__)
 
@@ -24,11 +25,17 @@ class Settings(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     idle_unload_seconds: Annotated[int, Meta(ge=0, le=1_000_000)] = 300
     """0 keeps the model loaded."""
     sensitivity: Sensitivity = "standard"
-    """For the command line. The extension has its own."""
+    """For the command line and the tray. The extension has its own."""
+    device: DeviceSetting = "auto"
+    """`auto` takes the device that set-up found fastest."""
 
 
 def file() -> Path:
     return paths.home() / "settings.json"
+
+
+def lock_file() -> Path:
+    return paths.home() / "settings.lock"
 
 
 def read() -> Settings:
@@ -53,9 +60,10 @@ def load(warn: Callable[[str], None] = logger.warning) -> Settings:
 
 def update(**changes: object) -> Settings:
     """Validate and store changes. A damaged file is left as it is."""
-    try:
-        changed = msgspec.convert(msgspec.structs.asdict(read()) | changes, Settings, strict=False)
-    except msgspec.ValidationError as error:
-        raise GhostlightError(f"cannot set {', '.join(changes)}: {error}") from error
-    write_atomically(file(), msgspec.json.format(msgspec.json.encode(changed)) + b"\n")
+    with locked(lock_file()):
+        try:
+            changed = msgspec.convert(msgspec.structs.asdict(read()) | changes, Settings, strict=False)
+        except msgspec.ValidationError as error:
+            raise GhostlightError(f"cannot set {', '.join(changes)}: {error}") from error
+        write_atomically(file(), msgspec.json.format(msgspec.json.encode(changed)) + b"\n")
     return changed

@@ -1,8 +1,8 @@
-"""Writes that either happen whole or leave the old file as it was."""
+"""Writes that either happen whole or leave the old file as it was, and locks between processes."""
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -31,3 +31,23 @@ def replacing(target: Path) -> Iterator[Path]:
 def write_atomically(target: Path, content: bytes) -> None:
     with replacing(target) as draft:
         draft.write_bytes(content)
+
+
+@contextmanager
+def locked(lock_file: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Waits for any other holder. The system ends a lock when its process does."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(lock_file)
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            on_wait()
+            lock.acquire()
+    except OSError as error:
+        raise GhostlightError(f"cannot write in {lock_file.parent}: {error.strerror or error}") from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -43,7 +43,13 @@ def uninstall(account: Account, *, with_packs: bool) -> list[Path]:
 def _own_files(system: str) -> Iterator[Path]:
     """By name, since GHOSTLIGHT_HOME may be a folder that holds other things too."""
     home = paths.home()
-    yield from (settings.file(), pairing.file(), autostart.declined_mark(), setting_up.lock_file())
+    yield from (
+        settings.file(),
+        settings.lock_file(),
+        pairing.file(),
+        autostart.declined_mark(),
+        setting_up.lock_file(),
+    )
     yield from (launch.lock_file(), host_script(system).path, login_script(system).path)
     yield from (home / name for name in (RECORD_NAME, "daemon.lock", "quit"))
     yield from logs.file().parent.glob(f"{logs.file().name}*")
