@@ -75,7 +75,7 @@ def test_the_windows_host_script_is_silent_and_keeps_its_home(monkeypatch, tmp_p
     assert script.content.decode().split("\r\n") == [
         "@echo off",
         "setlocal",
-        "chcp 65001 >nul",
+        "chcp 65001 <nul >nul",
         f'set "GHOSTLIGHT_HOME={tmp_path}/Zoë 100%% & more"',
         f'"{sys.executable}" "-P" "-m" "ghostlight.desktop.native_host" %*',
         "",

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 from queue import Queue
 from types import SimpleNamespace
@@ -11,20 +12,22 @@ from types import SimpleNamespace
 import pytest
 from PIL import ImageGrab
 
+from ghostlight import settings
 from ghostlight.desktop import autostart, clipboard, gtk
 from ghostlight.desktop.placement import Account
 from ghostlight.desktop.tray.actions import Actions, summary
 from ghostlight.desktop.tray.backend import NO_PANEL
 from ghostlight.desktop.tray.pictures import picture
 from ghostlight.errors import GhostlightError
-from ghostlight.results import PassageResult
+from ghostlight.results import DocumentResult, PassageResult
 from ghostlight.service import instance
+from ghostlight.wording import TITLES
 from tests.harness import PATIENCE, run_cli, wait_until
 from tests.samples import GENERATED, HUMAN
 
 PANEL = 40
 # The items that can be chosen, from the top.
-PAUSE, CLIPBOARD, PACK, LOGIN, PAIRING, LOG, QUIT = range(7)
+PAUSE, CLIPBOARD, SENSITIVITY, PACK, LOGIN, PAIRING, LOG, QUIT = range(8)
 
 
 class Screen:
@@ -84,12 +87,15 @@ def test_the_icon_follows_the_daemon_and_its_menu_works(screen, panel, private_d
     paste = ["xclip", "-o", "-selection", "clipboard"]
     wait_until(lambda: subprocess.run(paste, capture_output=True, text=True).stdout == private_daemon.pairing.code)
 
+    screen.choose(SENSITIVITY, "Right")
+    wait_until(lambda: settings.read().sensitivity == "cautious")
+
     screen.choose(LOGIN)
     wait_until(lambda: autostart.is_enabled(Account.current()))
 
     screen.choose(QUIT)
     assert private_daemon.process.wait(PATIENCE) == 0
-    assert instance.was_quit()
+    assert instance.QUIT.is_set()
     assert not (Path.home() / ".dbus").exists(), "it must launch no session bus of its own"
 
 
@@ -99,7 +105,17 @@ def test_a_signal_ends_the_daemon_cleanly_under_its_icon(number, screen, panel, 
     wait_until(lambda: screen.icon_has(colour_of("ready")), "the icon")
     private_daemon.process.send_signal(number)
     assert private_daemon.process.wait(PATIENCE) == 0
-    assert not instance.was_quit()
+    assert not instance.QUIT.is_set()
+
+
+def test_on_macos_only_the_main_thread_touches_appkit():
+    settings.update(pack="absent")  # The daemon then needs no model.
+    run = subprocess.run(
+        [sys.executable, Path(__file__).with_name("mac_stand_in.py")], capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert run.returncode == 0, run.stderr
+    assert "Ghostlight: paused" in run.stdout
+    assert instance.QUIT.is_set()
 
 
 def notice_of(daemon):
@@ -146,8 +162,8 @@ def test_with_no_display_the_clipboard_command_says_so(cli):
 @pytest.mark.parametrize(
     ("text", "answer"),
     [
-        ("\n\n".join(GENERATED), "Clipboard: likely AI in "),
-        ("Hello.", "Clipboard: not checked, because it is too short."),
+        ("\n\n".join(GENERATED), f"Clipboard: {TITLES['likely_ai']}, in "),
+        ("Hello.", f"Clipboard: {TITLES['not_checked']}. This is too short"),
     ],
     ids=["generated", "short"],
 )
@@ -159,13 +175,13 @@ def test_the_menu_tells_the_verdict_on_the_clipboard(text, answer, daemon, monke
 
 
 @pytest.mark.parametrize(
-    ("verdicts", "words"),
+    ("verdicts", "start"),
     [
-        ([], "not checked, because it has no words."),
-        (["no_sign", "not_checked"], "no sign of a language model."),
-        (["possibly_ai"], "possibly AI. That is evidence, not proof."),
-        (["likely_ai", "possibly_ai", "not_checked"], "likely AI in 1 of 2 passages. That is evidence, not proof."),
+        ([], f"{TITLES['not_checked']}."),
+        (["no_sign", "not_checked"], f"{TITLES['no_sign']}. That does not show"),
+        (["likely_ai", "possibly_ai", "not_checked"], f"{TITLES['likely_ai']}, in 1 of 2 passages."),
     ],
 )
-def test_the_summary_gives_the_strongest_verdict(verdicts, words):
-    assert summary([PassageResult(index, [], verdict) for index, verdict in enumerate(verdicts)]) == words
+def test_the_summary_gives_the_strongest_verdict(verdicts, start):
+    passages = [PassageResult(index, [], verdict) for index, verdict in enumerate(verdicts)]
+    assert summary(DocumentResult(passages, {}, 40)).startswith(start)

@@ -131,7 +131,7 @@ def test_sigterm_ends_a_busy_daemon_and_its_engine(private_daemon, engine_hangs)
         list(client.check([fresh_document(500)], Options(), stop_once))
     assert wait_until(lambda: is_gone(engine.pid), timeout=20)
     assert "Traceback" not in private_daemon.output.read_text()
-    assert not instance.was_quit()
+    assert not instance.QUIT.is_set()
 
 
 def test_a_killed_daemon_leaves_no_engine_and_returns_with_the_same_pairing_code(private_daemon, cli, home):
@@ -159,10 +159,10 @@ def test_pause_stops_scans_but_not_what_the_user_asks_for_and_quit_ends_it_all(p
         assert wire.ending("after")["type"] == "done"
     assert "has stopped" in cli("quit").stdout
     assert private_daemon.process.wait(30) == 0
-    assert instance.was_quit()
+    assert instance.QUIT.is_set()
     assert "asked to quit" in cli("logs").stdout
     private_daemon.start(ready=False)
-    assert not instance.was_quit()
+    assert not instance.QUIT.is_set()
 
 
 def test_an_idle_model_is_unloaded_and_returns_for_the_next_check(private_daemon, cli):

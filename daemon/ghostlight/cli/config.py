@@ -17,7 +17,8 @@ def config(name: str | None, value: str | None) -> None:
     pack                 the pack in use; `ghostlight models` lists them
     port                 the daemon's port; by default it finds a free one
     idle_unload_seconds  idle time until the model leaves memory; 0 is never
-    sensitivity          for `check`: cautious, standard or sensitive
+    sensitivity          for `check` and the tray: cautious, standard or sensitive
+    device               cpu, gpu, or auto for the one that set-up found fastest
     """
     from msgspec.structs import asdict
 
@@ -36,14 +37,16 @@ def config(name: str | None, value: str | None) -> None:
 
 def _set(name: str, value: str) -> None:
     from ghostlight import packs, settings
+    from ghostlight.devices import DeviceSetting
     from ghostlight.results import Sensitivity
     from ghostlight.service.client import control
 
     chosen = getattr(settings.Settings(), name) if value == "default" else value
     if name == "pack":
         packs.find_pack(chosen)
-    if name == "sensitivity" and chosen not in get_args(Sensitivity):
-        raise GhostlightError(f"the sensitivity is one of {', '.join(get_args(Sensitivity))}")
+    choices = {"sensitivity": get_args(Sensitivity), "device": get_args(DeviceSetting)}.get(name)
+    if choices and chosen not in choices:
+        raise GhostlightError(f"the {name} is one of {', '.join(choices)}")
     settings.update(**{name: chosen})
     if control("reload") and name == "port":
         click.echo("The daemon keeps its present port until it next starts.", err=True)

@@ -9,7 +9,7 @@ NOT_RUNNING = "the daemon is not running; start it with `ghostlight start`"
 
 @click.command()
 def pause() -> None:
-    """Stop automatic scans. Checks that you ask for still run."""
+    """Stop automatic scans, even past a restart. Checks that you ask for still run."""
     from ghostlight.service.client import control
 
     if control("pause") is None:
@@ -42,8 +42,10 @@ def pairing_code() -> None:
     Only a browser that blocks native messaging needs it, such as a Snap or Flatpak one. Keep it as you would a
     password.
     """
-    from ghostlight.service import pairing
+    from ghostlight.service import client, pairing
 
+    if pairing.read() is None:
+        client.current_status()  # A running daemon writes the file again.
     known = pairing.read()
     if known is None:
         raise GhostlightError(NOT_RUNNING)

@@ -8,9 +8,12 @@ def status(as_json: bool) -> None:
     import msgspec
 
     from ghostlight import __version__
-    from ghostlight.service.client import current_status
+    from ghostlight.service.client import NotAnsweringError, current_status
 
-    found = current_status()
+    try:
+        found, silence = current_status(), None
+    except NotAnsweringError as error:
+        found, silence = None, error
     report = {
         name: getattr(found, name, None)
         for name in ("pid", "engine_pid", "port", "pack", "device", "state", "detail", "version", "queued", "clients")
@@ -20,10 +23,14 @@ def status(as_json: bool) -> None:
         from ghostlight import settings
 
         report.update(pack=settings.load(notices.append).pack, state="stopped", version=__version__)
+    if silence:
+        report.update(pid=silence.daemon.pid, port=silence.daemon.port, state="not_answering", version=None)
     if as_json:
-        click.echo(msgspec.json.encode({"running": found is not None, **report, "notices": notices}).decode())
+        click.echo(msgspec.json.encode({"running": bool(found or silence), **report, "notices": notices}).decode())
         return
-    if found is None:
+    if silence:
+        click.echo(f"{silence}.")
+    elif found is None:
         click.echo("Ghostlight is not running. Start it with `ghostlight start`.")
     else:
         click.echo(f"Ghostlight {found.version} is running (process {found.pid}, port {found.port}).")

@@ -18,7 +18,7 @@ from ghostlight.desktop.placement import Account
 from ghostlight.desktop.scripts import host_script
 from ghostlight.engine.install import verify
 from ghostlight.errors import EngineError, GhostlightError
-from ghostlight.service import client, instance, pairing, protocol
+from ghostlight.service import client, instance, pairing, presence, protocol
 
 LOW_DISK_MEGABYTES = 50
 HOST_SECONDS = 60
@@ -128,8 +128,9 @@ class _Doctor:
         yield from (Finding("note", notice) for notice in status.notices)
 
     def port(self) -> Iterator[Finding]:
-        if self._status:
-            yield Finding("ok", f"{self._status.port}, on loopback only")
+        running = presence.read()
+        if holder := self._status or (running and running.process() and running):
+            yield Finding("ok", f"{holder.port}, on loopback only")
             return
         last = pairing.read()
         with instance.listen(self._settings.port) as listener:

@@ -7,12 +7,11 @@ import sys
 import time
 from pathlib import Path
 
-from filelock import FileLock
-
 from ghostlight import paths
 from ghostlight.desktop.scripts import module_command
 from ghostlight.errors import GhostlightError
 from ghostlight.service import client, pairing
+from ghostlight.storage import locked
 
 START_SECONDS = 60
 # A daemon that ends at once may have lost a race with the one started at login, which then needs a moment to answer.
@@ -26,11 +25,11 @@ def lock_file() -> Path:
 def ensure_daemon() -> client.Client:
     """A connection to the daemon, which is started if none runs."""
     try:
-        if running := client.connect():
+        if running := client.connect(client.CONTROL):
             return running
         # Several browsers may ask at once.
-        with FileLock(lock_file()):
-            return client.connect() or _start()
+        with locked(lock_file()):
+            return client.connect(client.CONTROL) or _start()
     except OSError as error:
         raise GhostlightError(f"Ghostlight cannot start: {error}") from error
 
@@ -41,7 +40,7 @@ def _start() -> client.Client:
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
         time.sleep(0.1)
-        if started := client.connect():
+        if started := client.connect(client.CONTROL):
             return started
         if process.poll() is not None:
             deadline = min(deadline, time.monotonic() + RIVAL_SECONDS)

@@ -27,7 +27,7 @@ def answer(message: bytes) -> dict[str, object]:
     except ValueError as error:
         return {"error": f"Ghostlight's native host cannot read the request: {error}"}
     try:
-        daemon = client.connect() if instance.was_quit() and not request.start else ensure_daemon()
+        daemon = client.connect(client.CONTROL) if instance.QUIT.is_set() and not request.start else ensure_daemon()
     except GhostlightError as error:
         return {"error": str(error)}
     if daemon is None:

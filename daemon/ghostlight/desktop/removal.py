@@ -51,7 +51,7 @@ def _own_files(system: str) -> Iterator[Path]:
         setting_up.lock_file(),
     )
     yield from (launch.lock_file(), host_script(system).path, login_script(system).path)
-    yield from (home / name for name in (RECORD_NAME, "daemon.lock", "quit"))
+    yield from (home / name for name in (RECORD_NAME, "daemon.lock", "daemon.json", "quit", "paused"))
     yield from logs.file().parent.glob(f"{logs.file().name}*")
     yield from map(extension_build.folder, extension_build.TARGETS)
     yield from setting_up.thunderbird_archives()

@@ -34,7 +34,7 @@ def _script(path: Path, module: str, system: str, *, home_may_move: bool = False
         lines = [
             "@echo off",
             "setlocal",
-            "chcp 65001 >nul",  # The lines below are UTF-8.
+            "chcp 65001 <nul >nul",  # The lines below are UTF-8. Given the chance, chcp swallows standard input.
             f'{unless_set}set "{variable}={paths.home()}"'.replace("%", "%%"),
             " ".join(f'"{word}"' for word in command).replace("%", "%%") + " %*",
         ]

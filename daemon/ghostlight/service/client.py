@@ -1,5 +1,7 @@
 """A synchronous client of the daemon, for the command line, the tray and the native host."""
 
+import socket
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -14,13 +16,18 @@ from ghostlight import __version__, limits
 from ghostlight.errors import EngineError, GhostlightError, InputError
 from ghostlight.readers.document import Document
 from ghostlight.results import DocumentResult, Options, PassageResult
-from ghostlight.service import pairing, protocol
+from ghostlight.service import pairing, presence, protocol
 from ghostlight.service.protocol import Action, ClientMessage, DaemonMessage, Priority, Status
 
 # Documents are sent ahead, so that the engine's batches are full and it never waits for the reader.
 WINDOW_DOCUMENTS = 32
 WINDOW_CHARACTERS = 200_000
 ANSWER_SECONDS = 30
+# However busy it is, a daemon answers a ping and takes a message. One that has not for this long is frozen.
+FROZEN_SECONDS = 10
+
+CONTROL = "control"
+"""The name of a client that only asks or controls, and leaves. A full daemon still lets it in."""
 
 Outcome = DocumentResult | InputError
 
@@ -32,6 +39,15 @@ class DaemonLostError(GhostlightError):
         super().__init__("the daemon stopped answering; `ghostlight logs` may say why")
 
 
+class NotAnsweringError(GhostlightError):
+    def __init__(self, daemon: presence.Presence) -> None:
+        super().__init__(
+            f"Ghostlight is running (process {daemon.pid}) but does not answer: "
+            "run `ghostlight quit`, then `ghostlight start`"
+        )
+        self.daemon = daemon
+
+
 @dataclass
 class _Pending:
     request: protocol.Check
@@ -41,9 +57,21 @@ class _Pending:
 
 
 def connect(name: str = "cli") -> "Client | None":
-    """None if this user's daemon is not running."""
-    known = pairing.read()
-    return connect_with(known, name) if known else None
+    """None if this user's daemon is not running. Raises GhostlightError if it runs and cannot be used."""
+    daemon, known = presence.read(), pairing.read()
+    if known and (client := connect_with(known, name)):
+        return client
+    if daemon is None or daemon.process() is None:
+        return None
+    if known is None or known.port != daemon.port:
+        # At any greeting, even one that fails, the daemon writes its pairing file again.
+        connect_with(pairing.Pairing(daemon.port, pairing.new_token()), name)
+    restored = pairing.read()
+    if restored and restored != known and (client := connect_with(restored, name)):
+        return client
+    if presence.read() != daemon:
+        return None
+    raise NotAnsweringError(daemon)
 
 
 def connect_with(known: pairing.Pairing, name: str) -> "Client | None":
@@ -56,7 +84,7 @@ def connect_with(known: pairing.Pairing, name: str) -> "Client | None":
 
 def current_status() -> Status | None:
     """None if the daemon is not running."""
-    client = connect()
+    client = connect(CONTROL)
     if client is None:
         return None
     with client:
@@ -65,7 +93,7 @@ def current_status() -> Status | None:
 
 def control(action: Action) -> Status | None:
     """The status after the action, or None if the daemon is not running."""
-    client = connect()
+    client = connect(CONTROL)
     if client is None:
         return None
     with client:
@@ -88,7 +116,8 @@ class Client:
                     compression=None,
                     open_timeout=limits.PROOF_SECONDS,
                     close_timeout=1,
-                    ping_timeout=2 * ANSWER_SECONDS,
+                    ping_interval=FROZEN_SECONDS / 2,
+                    ping_timeout=FROZEN_SECONDS,
                     max_size=limits.MAX_UNREAD_BYTES,
                     max_queue=None,
                 )
@@ -210,10 +239,20 @@ class Client:
                 self._send(protocol.Cancel(check_id))
 
     def _send(self, message: ClientMessage) -> None:
+        frame = msgspec.json.encode(message)
+        # No ping gets out while a send is blocked.
+        watchdog = threading.Timer(FROZEN_SECONDS, self._hang_up)
+        watchdog.start()
         try:
-            self._socket.send(msgspec.json.encode(message), text=True)
+            self._socket.send(frame, text=True)
         except ConnectionClosed as error:
             raise DaemonLostError from error
+        finally:
+            watchdog.cancel()
+
+    def _hang_up(self) -> None:
+        with suppress(OSError):
+            self._socket.socket.shutdown(socket.SHUT_RDWR)
 
     def _receive(self, timeout: float | None) -> DaemonMessage:
         try:

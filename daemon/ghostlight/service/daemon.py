@@ -15,13 +15,17 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from ghostlight import __version__, limits, settings
-from ghostlight.service import gate, instance, intake, logs, pairing, protocol
+from ghostlight.errors import GhostlightError
+from ghostlight.service import gate, instance, intake, logs, pairing, presence, protocol
+from ghostlight.service.client import CONTROL
 from ghostlight.service.outbox import Outbox
 from ghostlight.service.protocol import Action, Refusal, SeenClient, Status
 from ghostlight.service.worker import Worker
 
 SHUTDOWN_SECONDS = 5
 REMEMBERED_CLIENTS = 16
+SPARE_PLACES_FOR_CONTROL = 8
+FULL = f"the daemon already has {limits.MAX_CLIENTS} clients: close some"
 # A hello of another protocol comes unproved, and `doctor` prints what it says.
 PLAIN_NAME = re.compile(r"[\w.+-]{1,40}", re.ASCII)
 
@@ -48,6 +52,7 @@ class Daemon:
             self._loop = asyncio.new_event_loop()
             stack.callback(self._loop.close)
             self._worker = Worker(chosen, on_change=lambda: self._soon(self._announce))
+            self._worker.set_paused(instance.PAUSED.is_set())
             self._resources = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -82,6 +87,7 @@ class Daemon:
     def status(self) -> Status:
         model = self._worker.model
         engine = model.checker.engine if model.checker else None
+        crowding = FULL if len(self._clients) > limits.MAX_CLIENTS else None
         return Status(
             state=self._worker.state,
             detail=model.detail,
@@ -92,7 +98,7 @@ class Daemon:
             pack=model.pack_name,
             device=engine.device if engine else None,
             methods=model.checker.methods if model.checker else {},
-            notices=[*self._settings_notices, *self._notices, *([engine.notice] if engine and engine.notice else [])],
+            notices=[*self._settings_notices, *self._notices, *filter(None, [engine and engine.notice, crowding])],
             clients=self._seen,
             queued=len(self._worker.scheduler),
         )
@@ -112,11 +118,13 @@ class Daemon:
 
     async def _serve(self) -> None:
         server = await gate.open_server(self._listener, self._converse)
+        presence.announce(self.pairing.port)
         logger.info("Ghostlight %s is listening on %s:%d", __version__, pairing.HOST, self.pairing.port)
         working = asyncio.create_task(self._worker.run())
         # A daemon without its worker would leave every check unanswered.
         working.add_done_callback(lambda _: self._stop_requested.set())
         await self._stop_requested.wait()
+        presence.withdraw()
         server.close()
         self._worker.stop()
         with suppress(TimeoutError):
@@ -125,11 +133,13 @@ class Daemon:
         logger.info("stopped")
 
     async def _converse(self, connection: ServerConnection) -> None:
+        with suppress(GhostlightError, OSError):
+            pairing.restore(self.pairing)
         with suppress(ConnectionClosed):
             try:
-                await gate.admit(connection, self.pairing, self._remember)
-                if len(self._clients) >= limits.MAX_CLIENTS:
-                    raise Refusal("queue_full", f"the daemon already has {limits.MAX_CLIENTS} clients: close some")
+                name = await gate.admit(connection, self.pairing, self._remember)
+                if len(self._clients) >= limits.MAX_CLIENTS + (SPARE_PLACES_FOR_CONTROL if name == CONTROL else 0):
+                    raise Refusal("queue_full", FULL)
             except Refusal as refusal:
                 await gate.send(connection, refusal.answer(None))
                 await connection.close(CloseCode.POLICY_VIOLATION, refusal.code)
@@ -173,11 +183,13 @@ class Daemon:
         logger.info("asked to %s", action)
         match action:
             case "pause" | "resume":
+                instance.PAUSED.set(action == "pause")
                 self._worker.set_paused(action == "pause")
             case "reload":
+                self._announced = None  # The tray shows settings that the status lacks.
                 self._worker.configure(self._load_settings())
             case "quit":
-                instance.remember_quit()
+                instance.QUIT.set()
                 self.stop()
 
     def _remember(self, hello: protocol.Hello) -> None:

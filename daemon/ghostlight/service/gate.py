@@ -47,8 +47,8 @@ async def open_server(listener: socket, handler: Callable[[ServerConnection], Aw
     )
 
 
-async def admit(connection: ServerConnection, pairing: Pairing, on_hello: Callable[[protocol.Hello], None]) -> None:
-    """Returns once each side has proved the secret to the other. Raises Refusal."""
+async def admit(connection: ServerConnection, pairing: Pairing, on_hello: Callable[[protocol.Hello], None]) -> str:
+    """Returns the client's name, once each side has proved the secret to the other. Raises Refusal."""
     try:
         async with asyncio.timeout(limits.PROOF_SECONDS):
             hello = await _expect(connection, protocol.Hello)
@@ -70,6 +70,7 @@ async def admit(connection: ServerConnection, pairing: Pairing, on_hello: Callab
         raise Refusal("bad_request", "wrong secret: `ghostlight pairing-code` prints this user's")
     on_hello(hello)
     connection.protocol.max_message_size = limits.MAX_MESSAGE_BYTES
+    return hello.client
 
 
 async def send(connection: ServerConnection, message: protocol.DaemonMessage) -> None:

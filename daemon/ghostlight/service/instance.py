@@ -4,6 +4,7 @@ import random
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -19,23 +20,39 @@ STOP_SECONDS = 30
 GRACE_SECONDS = 2
 
 
+@dataclass(frozen=True)
+class Mark:
+    """An empty file by which a choice of the user's outlives the daemon."""
+
+    name: str
+
+    @property
+    def file(self) -> Path:
+        return paths.home() / self.name
+
+    def is_set(self) -> bool:
+        return self.file.exists()
+
+    def set(self, wanted: bool = True) -> None:
+        # A full disk must not keep the daemon from obeying.
+        with suppress(OSError):
+            if wanted:
+                self.file.touch()
+            else:
+                self.file.unlink()
+
+
+QUIT = Mark("quit")
+"""The user ended the last daemon on purpose, so a browser should not start it again."""
+PAUSED = Mark("paused")
+
+
+def lock_file() -> Path:
+    return paths.home() / "daemon.lock"
+
+
 def _lock() -> FileLock:
-    return FileLock(paths.home() / "daemon.lock", thread_local=False)
-
-
-def _quit_mark() -> Path:
-    return paths.home() / "quit"
-
-
-def was_quit() -> bool:
-    """Whether the user ended the last daemon on purpose, in which case a browser should not start it again."""
-    return _quit_mark().exists()
-
-
-def remember_quit() -> None:
-    # A full disk must not keep the daemon from quitting.
-    with suppress(OSError):
-        _quit_mark().touch()
+    return FileLock(lock_file(), thread_local=False)
 
 
 @contextmanager
@@ -51,24 +68,32 @@ def only_instance() -> Iterator[None]:
     except OSError as error:
         raise GhostlightError(f"cannot write in {paths.home()}: {error.strerror}") from error
     try:
-        _quit_mark().unlink(missing_ok=True)
+        QUIT.set(False)
         yield
     finally:
         lock.release()
 
 
 def stop_daemon() -> bool:
-    """Ask the daemon to quit, and wait until it has. False if none was running."""
-    answered = client.control("quit") is not None
-    if not answered and not Path(_lock().lock_file).exists():
-        return False
+    """Ask the daemon to quit, or kill one that does not answer, and wait for its end. False if none was running."""
     try:
-        with _lock().acquire(timeout=STOP_SECONDS if answered else GRACE_SECONDS):
-            return answered
+        was_running = client.control("quit") is not None
+    except client.NotAnsweringError as error:
+        was_running = True
+        QUIT.set()
+        if process := error.daemon.process():
+            process.kill()
+    if not lock_file().exists():
+        return was_running
+    try:
+        with _lock().acquire(timeout=STOP_SECONDS if was_running else GRACE_SECONDS):
+            return was_running
     except Timeout:
         raise GhostlightError(
             "the daemon is running but does not answer: end the process `ghostlight serve` in your task manager"
         ) from None
+    except OSError:
+        return was_running  # In a home that cannot be written, the lock cannot be waited for.
 
 
 def listen(fixed_port: int | None) -> socket.socket:

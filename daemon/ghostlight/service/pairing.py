@@ -56,7 +56,12 @@ def publish(port: int) -> Pairing:
     """Record the port and keep the secret. Only the daemon that holds the single-instance lock calls this."""
     known = read()
     pairing = Pairing(port, known.secret if known else new_token())
-    # A copy from a backup may have become readable by others. Windows has no such bits.
-    if pairing != known or (os.name == "posix" and file().stat().st_mode & 0o077):
-        write_atomically(file(), msgspec.json.encode(pairing))
+    restore(pairing)
     return pairing
+
+
+def restore(pairing: Pairing) -> None:
+    """Write the file if it is lost, damaged or, like a copy from a backup, readable by others."""
+    # Windows has no such bits.
+    if pairing != read() or (os.name == "posix" and file().stat().st_mode & 0o077):
+        write_atomically(file(), msgspec.json.encode(pairing))

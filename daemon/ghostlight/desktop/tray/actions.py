@@ -1,25 +1,19 @@
 """What the tray's menu does, apart from how it is drawn."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
 
-from ghostlight import settings
+from ghostlight import settings, wording
 from ghostlight.desktop import autostart, clipboard
 from ghostlight.desktop.placement import Account
 from ghostlight.errors import GhostlightError, InputError
-from ghostlight.readers.document import Block, Document, Reason
-from ghostlight.results import Options, PassageResult
+from ghostlight.readers.document import Block, Document
+from ghostlight.results import DocumentResult, Options
 from ghostlight.service import client, logs
 from ghostlight.service.daemon import Daemon
-
-NOT_JUDGED: dict[Reason | None, str] = {
-    "too_short": "it is too short",
-    "language": "it is not English",
-    "not_prose": "it is not prose",
-}
 
 
 class Actions:
@@ -35,9 +29,9 @@ class Actions:
             # GTK's clipboard must be read on the menu's thread, which must not wait for the model.
             threading.Thread(target=self._check, args=[clipboard.read()], daemon=True).start()
 
-    def choose_pack(self, name: str) -> None:
+    def choose(self, setting: str, value: str) -> None:
         with self._failure_told():
-            settings.update(pack=name)
+            settings.update(**{setting: value})
             self._daemon.control("reload")
 
     def set_autostart(self, enabled: bool) -> None:
@@ -63,7 +57,7 @@ class Actions:
             (outcome,) = daemon.check([Document([Block("0", text)])], options, priority="interactive")
             if isinstance(outcome, InputError):
                 raise outcome
-            self._tell(f"Clipboard: {summary(outcome.passages)}")
+            self._tell(f"Clipboard: {summary(outcome)}")
 
     @contextmanager
     def _failure_told(self) -> Iterator[None]:
@@ -73,13 +67,10 @@ class Actions:
             self._tell(f"Failed: {error}")
 
 
-def summary(results: Sequence[PassageResult]) -> str:
-    checked = [result for result in results if result.verdict != "not_checked"]
-    if not checked:
-        reason = results[0].reason if results else None
-        return f"not checked, because {NOT_JUDGED.get(reason, 'it has no words')}."
-    for verdict, words in (("likely_ai", "likely AI"), ("possibly_ai", "possibly AI")):
-        if count := sum(result.verdict == verdict for result in checked):
-            where = f" in {count} of {len(checked)} passages" if len(checked) > 1 else ""
-            return f"{words}{where}. That is evidence, not proof."
-    return "no sign of a language model."
+def summary(result: DocumentResult) -> str:
+    """The strongest verdict, in the words that every interface uses."""
+    strongest = [passage for passage in result.passages if passage.verdict == result.verdict]
+    judged = sum(passage.verdict != "not_checked" for passage in result.passages)
+    where = f", in {len(strongest)} of {judged} passages" if judged > 1 else ""
+    explanation = wording.describe(strongest[0], result.fewest_words).explanation if strongest else ""
+    return f"{wording.TITLES[result.verdict]}{where}. {explanation}".strip()

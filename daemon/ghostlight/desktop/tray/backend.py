@@ -1,6 +1,8 @@
 """Loads pystray with the best back end that this desktop has, and says what the desktop lacks."""
 
 import importlib
+import sys
+from collections.abc import Callable
 from contextlib import closing, suppress
 from types import ModuleType
 
@@ -27,6 +29,14 @@ def load_pystray() -> tuple[ModuleType, str | None]:
     pystray = _with_backend("appindicator" if has_indicators and _session_bus() else "gtk")
     _make_notifications_optional()
     return pystray, None
+
+
+def on_drawing_thread(call: Callable[[], None]) -> None:
+    """AppKit ends a process that draws from any thread but the main one. pystray's other back ends take any thread."""
+    if sys.platform == "darwin":
+        importlib.import_module("PyObjCTools.AppHelper").callAfter(call)
+    else:
+        call()
 
 
 def has_panel() -> bool:

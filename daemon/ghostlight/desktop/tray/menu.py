@@ -1,14 +1,17 @@
 """The tray's menu."""
 
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from types import ModuleType
+from typing import get_args
 
-from ghostlight import packs
+from ghostlight import packs, settings
 from ghostlight.desktop import autostart
 from ghostlight.desktop.placement import Account
 from ghostlight.desktop.tray.actions import Actions
+from ghostlight.results import Sensitivity
 from ghostlight.service.protocol import Status
 
 WIDEST_LINE = 60
@@ -23,6 +26,7 @@ class MenuFacts:
     pack: str
     device: str | None
     packs: tuple[str, ...]
+    sensitivity: Sensitivity
     starts_at_login: bool
     pairing_code: str
     message: str | None
@@ -35,6 +39,7 @@ class MenuFacts:
             status.pack,
             status.device,
             tuple(pack.name for pack in packs.available_packs()),
+            settings.load(lambda _: None).sensitivity,  # The daemon reports damaged settings.
             autostart.is_enabled(Account.current()),
             pairing_code,
             message,
@@ -53,20 +58,25 @@ def build_menu(pystray: ModuleType, facts: MenuFacts, actions: Actions) -> objec
     def switch(text: str, turn: Callable[[bool], None], is_on: bool) -> object:
         return item(text, lambda: turn(not is_on), checked=is_on)
 
-    def pack_item(name: str) -> object:
-        return item(name, lambda: actions.choose_pack(name), checked=name == facts.pack, radio=True)
+    def choices(setting: str, values: Iterable[str], chosen: str) -> list[object]:
+        return [item(one, partial(actions.choose, setting, one), checked=one == chosen, radio=True) for one in values]
 
     pairing = pystray.Menu(*labels(facts.pairing_code), item("Copy", actions.copy_pairing_code))
+    sensitivity = pystray.Menu(
+        *labels("For the clipboard, files and commands.", "Each extension has its own."),
+        *choices("sensitivity", get_args(Sensitivity), facts.sensitivity),
+    )
     return pystray.Menu(
         *labels(f"Ghostlight: {facts.state}", facts.detail),
-        *labels(f"Model: {facts.pack}", facts.device and f"Device: {facts.device}"),
+        *labels(f"Pack: {facts.pack}", facts.device and f"Device: {facts.device}"),
         pystray.Menu.SEPARATOR,
         switch("Pause automatic scans", actions.set_paused, facts.state == "paused"),
         item("Check the clipboard", actions.check_clipboard),
         # Not every desktop shows notifications, so the last one stays here.
         *labels(facts.message),
         pystray.Menu.SEPARATOR,
-        pystray.MenuItem("Pack", pystray.Menu(*map(pack_item, facts.packs))),
+        pystray.MenuItem("Sensitivity", sensitivity),
+        pystray.MenuItem("Pack", pystray.Menu(*choices("pack", facts.packs, facts.pack))),
         switch("Start at login", actions.set_autostart, facts.starts_at_login),
         pystray.MenuItem("Pairing code", pairing),
         item("Open the log", actions.open_log),

@@ -4,6 +4,7 @@ import signal
 import socket
 import sys
 import threading
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -12,6 +13,7 @@ from ghostlight.desktop.tray.actions import Actions
 from ghostlight.desktop.tray.menu import MenuFacts, build_menu
 from ghostlight.desktop.tray.pictures import picture
 from ghostlight.service.daemon import Daemon
+from ghostlight.service.protocol import State
 
 # Scans flip the state many times a second.
 REDRAW_SECONDS = 0.5
@@ -65,6 +67,8 @@ class Tray:
         self._daemon = daemon
         self._icon: Any = None
         self._message: str | None = None
+        self._shown_state: State | None = None
+        self._shown_facts: MenuFacts | None = None
         self._changed = threading.Event()
         self._closed = threading.Event()
         daemon.subscribe(lambda _: self._changed.set())
@@ -77,8 +81,8 @@ class Tray:
                 self._daemon.add_notice(no_menu)
             self._icon = pystray.Icon("ghostlight", picture("loading"), "Ghostlight")
             self._icon.run(lambda _: self._follow_daemon(pystray))
-        except Exception as error:  # Each back end has errors of its own.
-            self._daemon.add_notice(f"no tray icon: {error}")
+        except Exception as error:
+            self._give_up(error)
 
     def close(self) -> None:
         self._closed.set()
@@ -92,27 +96,36 @@ class Tray:
         self._daemon.add_notice(backend.NO_PANEL)
 
     def _follow_daemon(self, pystray: ModuleType) -> None:
-        actions = Actions(self._daemon, self._tell)
-        shown_state, shown_facts = None, None
         try:
             self._wait_for_panel()
             while not self._closed.is_set():
                 status = self._daemon.status()
                 facts = MenuFacts.gather(status, self._daemon.pairing.code, self._message)
-                if facts != shown_facts:
-                    self._icon.menu = build_menu(pystray, facts, actions)
-                if status.state != shown_state:
-                    self._icon.icon = picture(status.state)
-                    self._icon.title = f"Ghostlight: {status.state}"
-                self._icon.visible = True
-                shown_state, shown_facts = status.state, facts
+                backend.on_drawing_thread(partial(self._draw, pystray, status.state, facts))
                 self._closed.wait(REDRAW_SECONDS)
                 self._changed.wait()
                 self._changed.clear()
         except Exception as error:
-            self._daemon.add_notice(f"no tray icon: {error}")
+            self._give_up(error)
         finally:
-            self._icon.stop()
+            backend.on_drawing_thread(self._icon.stop)
+
+    def _draw(self, pystray: ModuleType, state: State, facts: MenuFacts) -> None:
+        try:
+            if facts != self._shown_facts:
+                self._icon.menu = build_menu(pystray, facts, Actions(self._daemon, self._tell))
+            if state != self._shown_state:
+                self._icon.icon = picture(state)
+                self._icon.title = f"Ghostlight: {state}"
+            self._icon.visible = True
+            self._shown_state, self._shown_facts = state, facts
+        except Exception as error:
+            self._give_up(error)
+
+    def _give_up(self, error: Exception) -> None:
+        """Each back end has errors of its own, so any is taken."""
+        self._daemon.add_notice(f"no tray icon: {error}")
+        self.close()
 
     def _tell(self, message: str) -> None:
         self._message = message
