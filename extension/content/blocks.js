@@ -1,13 +1,11 @@
 /** Joins text nodes into paragraphs as they are displayed, and remembers where each character came from. */
 
-/** @import { Hint, Kind } from "../shared/protocol.js" */
+/** @import { Hint } from "../shared/protocol.js" */
 /** @import { PageBlock, Piece } from "./types.js" */
 import { fingerprint } from "../shared/fingerprint.js";
 
 /** White space that is displayed as one space, other than a single space between two words. */
 const COLLAPSIBLE = /[ \t\n\r\f]{2,}|[\t\n\r\f]|^ | $/g;
-/** Nobody wraps lines this long by hand, so on a page the break after one ends a paragraph. */
-const LONG_LINE = 160;
 
 export class BlockBuilder {
   /** @type {PageBlock[]} */
@@ -17,7 +15,6 @@ export class BlockBuilder {
    * @type {Hint | undefined}
    */
   hint;
-  #kind;
   /** @type {Map<string, number>} */
   #occurrences = new Map();
   #text = "";
@@ -25,12 +22,6 @@ export class BlockBuilder {
   #pieces = [];
   /** What will part the next piece from the last: nothing, a space or a line break. */
   #gap = "";
-  #lineStart = 0;
-
-  /** @param {Kind} kind */
-  constructor(kind) {
-    this.#kind = kind;
-  }
 
   /**
    * Yields now and then, since one node can hold a book.
@@ -56,8 +47,7 @@ export class BlockBuilder {
   }
 
   addLineBreak() {
-    const afterLongLine = this.#kind === "page" && this.#text.length - this.#lineStart > LONG_LINE;
-    if (this.#gap === "\n" || afterLongLine) this.endBlock();
+    if (this.#gap === "\n") this.endBlock();
     else this.#gap = "\n";
   }
 
@@ -77,7 +67,6 @@ export class BlockBuilder {
     }
     this.#text = this.#gap = "";
     this.#pieces = [];
-    this.#lineStart = 0;
   }
 
   /**
@@ -89,7 +78,6 @@ export class BlockBuilder {
     if (!text) return;
     if (!text.trim()) return this.addSpace();
     if (this.#text) this.#text += this.#gap;
-    if (this.#gap === "\n") this.#lineStart = this.#text.length;
     this.#gap = "";
     this.#pieces.push({ node, offset, start: this.#text.length, length: text.length });
     this.#text += text;

@@ -1,16 +1,14 @@
 /** Finds the text that a reader can see, in the order of the rendered tree. It changes nothing in the page. */
 
-/** @import { Hint } from "../shared/protocol.js" */
+/** @import { Block, Hint } from "../shared/protocol.js" */
 /** @import { Reading, Scope } from "./types.js" */
+/** @import { Holder, PlacedBlock } from "./voices.js" */
 import { BlockBuilder } from "./blocks.js";
+import { CHARACTERS, PATTERNS, SELECTORS } from "./rules.js";
 import { inSlices } from "./slices.js";
+import { creditOf, findVoices } from "./voices.js";
 
-const NOT_TEXT = `script, style, noscript, template, svg, math, canvas, video, audio, iframe, object, rt,
-  button, input, select, textarea, [role=textbox], [role=searchbox], [role=combobox], [role=listbox], [role=button]`;
-const NAVIGATION = "nav, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=search]";
-const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
 const PHRASE = "span, a, b, i, em, strong, img, sup";
-const LONG_PLAIN_TEXT = 1500;
 const INLINE = /^(inline|contents|ruby)/;
 const KEEPS_LINES = /^(pre|break-spaces)/;
 
@@ -18,12 +16,28 @@ const KEEPS_LINES = /^(pre|break-spaces)/;
  * An element whose children are being read.
  * @typedef {object} Level
  * @property {Iterator<Node>} children
- * @property {boolean} isBlock
- * @property {boolean} collapsed
- * @property {boolean} showsText
- * @property {boolean} keepsLines
- * @property {Hint | undefined} hint
+ * @property {Holder} box
+ * @property {boolean} [isBlock]
+ * @property {boolean} [undisplayed] Its words are only counted.
+ * @property {boolean} [collapsed]
+ * @property {boolean} [showsText]
+ * @property {boolean} [keepsLines]
+ * @property {boolean} [inPre]
+ * @property {boolean} [inControl]
+ * @property {boolean} [inAuthor]
+ * @property {boolean} [inLink]
+ * @property {Hint} [hint]
  */
+
+/** @param {string} text */
+function countWords(text) {
+  return text.match(/\S+/g)?.length ?? 0;
+}
+
+/** @param {string} text */
+function squeezed(text) {
+  return text.trim().replace(/\s+/g, " ");
+}
 
 /**
  * @param {Element} element
@@ -50,19 +64,6 @@ function isCollapsed(element, style) {
 }
 
 /**
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function isCode(element, style) {
-  if (element.localName === "pre") {
-    // Plain text files, standards and list archives are prose in a `pre`. The daemon declines long code by itself.
-    const isLongText = !element.querySelector("code") && element.textContent.length > LONG_PLAIN_TEXT;
-    return !(isLongText || document.contentType === "text/plain");
-  }
-  return element.localName === "code" && !INLINE.test(style.display);
-}
-
-/**
  * A drop cap, a floating picture or a tooltip has a box of its own, but its paragraph goes on after it.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
@@ -77,87 +78,174 @@ function standsInParagraph(element, style) {
 
 /**
  * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Level} outer
  * @param {Scope} scope
  * @returns {Hint | undefined}
  */
-function hintOf(element, { hints, kind }) {
-  if (hints?.quote && element.matches(hints.quote)) return "quote";
-  if (hints?.signature && element.matches(hints.signature)) return "signature";
-  return kind === "page" && element.matches(HEADING) ? "heading" : undefined;
+function hintOf(element, style, outer, { quote, kind }) {
+  if (kind === "mail") {
+    if (outer.hint === "quote" || (quote && element.matches(quote))) return "quote";
+    if (element.matches(SELECTORS.signature)) return "signature";
+  } else if (element.localName === "code" && (outer.inPre || style.display === "block")) return "code";
+  return outer.hint ?? (element.matches(SELECTORS.heading) ? "heading" : undefined);
 }
 
 /**
  * @param {Element} element
- * @param {CSSStyleDeclaration} style
  * @param {Scope} scope
  */
-function isSkipped(element, style, { kind, skip }) {
-  if (element.matches(NOT_TEXT) || (element instanceof HTMLElement && element.isContentEditable)) return true;
-  if (kind === "page" && (element.matches(NAVIGATION) || isCode(element, style))) return true;
-  return Boolean(skip && element.matches(skip)) || style.opacity === "0" || style.contentVisibility === "hidden";
+function isUnread(element, { kind, skip }) {
+  if (element.matches(SELECTORS.unread) || element.localName === "noscript") return true;
+  if (element instanceof HTMLElement && element.isContentEditable) return true;
+  return (kind === "page" && element.matches(SELECTORS.navigation)) || Boolean(skip && element.matches(skip));
 }
 
-/**
- * @param {Scope} scope
- * @returns {Generator<void, Reading>}
- */
-function* walk(scope) {
-  const builder = new BlockBuilder(scope.kind);
-  /** @type {ShadowRoot[]} */
-  const shadowRoots = [];
-  /**
-   * A stack of our own, since pages nest deeper than recursion would go.
-   * @type {Level[]}
-   */
-  const levels = [];
+/** @param {Element} element */
+function declaredAs(element) {
+  if (element.matches(SELECTORS.comment)) return "comment";
+  return element.matches(SELECTORS.article) ? "article" : null;
+}
 
-  /** @param {Element} element */
-  function enter(element) {
-    const style = getComputedStyle(element);
-    if (style.display === "none") return;
-    if (element.localName === "br") return builder.addLineBreak();
-    const parent = levels.at(-1);
-    const hint = parent?.hint ?? hintOf(element, scope);
-    const endsBlock = hint !== parent?.hint || !(INLINE.test(style.display) || standsInParagraph(element, style));
-    if (endsBlock) builder.endBlock();
-    if (isSkipped(element, style, scope)) return;
-    if (element.shadowRoot) shadowRoots.push(element.shadowRoot);
-    builder.hint = hint;
+class Walk {
+  #scope;
+  #builder = new BlockBuilder();
+  /** @type {PlacedBlock[]} The builder's blocks, with where each lies. */
+  #placed = [];
+  /** @type {Holder[]} */
+  #boxes = [];
+  /** @type {ShadowRoot[]} */
+  #shadowRoots = [];
+  /** @type {string[]} */
+  #authors = [];
+  #link = "";
+  #hiddenWords = 0;
+
+  /** @param {Scope} scope */
+  constructor(scope) {
+    this.#scope = scope;
+  }
+
+  /** @returns {Generator<void, Reading>} */
+  *run() {
+    const box = { tag: "html", classes: "", parent: null, depth: 0, declared: null, first: 0, end: 0 };
+    /** @type {Level[]} A stack of our own, since pages nest deeper than recursion would go. */
+    const levels = [{ children: [this.#scope.root].values(), box, isBlock: true }];
+    for (let level = levels.at(-1); level; level = levels.at(-1)) {
+      const { done, value: node } = level.children.next();
+      if (done) {
+        levels.pop();
+        if (level.isBlock) this.#endBlock(level);
+        level.box.end = this.#placed.length;
+        this.#builder.hint = levels.at(-1)?.hint;
+      } else if (node.nodeType === Node.ELEMENT_NODE) {
+        const inner = this.#enter(/** @type {Element} */ (node), level);
+        if (inner) levels.push(inner);
+      } else if (node.nodeType === Node.TEXT_NODE) yield* this.#addText(/** @type {Text} */ (node), level);
+      yield;
+    }
+    return yield* this.#reading();
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Level} outer
+   * @returns {Level | void} Nothing if its children are not to be read.
+   */
+  #enter(element, outer) {
+    const style = outer.undisplayed ? null : getComputedStyle(element);
+    const children = renderedChildren(element);
+    const unseen = { children, box: outer.box, hint: outer.hint, undisplayed: true };
+    if (!style || style.display === "none") return isUnread(element, this.#scope) ? undefined : unseen;
+    const tag = element.localName;
+    if (tag === "br") return this.#builder.addLineBreak();
+    const hint = hintOf(element, style, outer, this.#scope);
+    const ownsLines = !(INLINE.test(style.display) || standsInParagraph(element, style));
+    const isBox = ownsLines || tag.includes("-") || style.display === "contents";
+    const declared = isBox ? declaredAs(element) : null;
+    const isBlock = ownsLines || hint !== outer.hint || declared !== null;
+    if (isBlock) this.#endBlock(outer);
+    const isControl = !outer.inControl && element.matches(SELECTORS.control);
+    if (isUnread(element, this.#scope) || (isControl && squeezed(element.textContent).length <= CHARACTERS.label))
+      return;
+    if (style.opacity === "0" || style.contentVisibility === "hidden") return unseen;
+    if (element.shadowRoot) this.#shadowRoots.push(element.shadowRoot);
+    this.#builder.hint = hint;
+    let { box } = outer;
+    if (isBox) {
+      const [classes, first] = [element.getAttribute("class") ?? "", this.#placed.length];
+      box = { tag, classes, parent: box, depth: box.depth + 1, declared, first, end: first };
+      this.#boxes.push(box);
+    }
     // Many an app lies in a fixed box, inside a wrapper without any height.
     const escapes = style.position === "absolute" || style.position === "fixed";
-    const collapsed = (Boolean(parent?.collapsed) && !escapes) || isCollapsed(element, style);
-    levels.push({
-      children: renderedChildren(element),
-      isBlock: endsBlock,
+    const collapsed = (Boolean(outer.collapsed) && !escapes) || isCollapsed(element, style);
+    return {
+      children,
+      box,
+      isBlock,
       collapsed,
       showsText: !collapsed && style.visibility === "visible" && Number.parseFloat(style.fontSize) > 1,
       keepsLines: KEEPS_LINES.test(style.whiteSpace),
+      inPre: outer.inPre || (tag === "pre" && document.contentType !== "text/plain"),
+      inControl: outer.inControl || isControl,
+      // A class such as "author-ann" on a wrapper says nothing of the paragraphs inside it. A flex item is no wrapper.
+      inAuthor: (outer.inAuthor && (!isBlock || element.matches(PHRASE))) || element.matches(SELECTORS.author),
+      inLink: outer.inLink || element.matches(SELECTORS.link),
       hint,
-    });
+    };
   }
 
-  enter(scope.root);
-  for (let level = levels.at(-1); level; level = levels.at(-1)) {
-    const { done, value: node } = level.children.next();
-    if (done) {
-      levels.pop();
-      if (level.isBlock) builder.endBlock();
-      builder.hint = levels.at(-1)?.hint;
-    } else if (node.nodeType === Node.ELEMENT_NODE) enter(/** @type {Element} */ (node));
-    else if (node.nodeType === Node.TEXT_NODE && level.showsText) {
-      yield* builder.addText(/** @type {Text} */ (node), level.keepsLines);
+  /**
+   * @param {Text} node
+   * @param {Level} level
+   */
+  *#addText(node, level) {
+    if (!level.showsText) {
+      this.#hiddenWords += countWords(node.data);
+      return;
     }
-    yield;
+    const words = level.inAuthor || level.inLink ? squeezed(node.data) : "";
+    if (words && level.inAuthor) this.#authors.push(words);
+    if (level.inLink) this.#link ||= words;
+    yield* this.#builder.addText(node, Boolean(level.keepsLines));
   }
-  builder.endBlock();
 
-  const { blocks } = builder;
-  return {
-    document: { kind: scope.kind, blocks: blocks.map(({ id, text, hint }) => ({ id, text, hint })) },
-    blocks: new Map(blocks.map((block) => [block.id, block])),
-    byFirstNode: new Map(blocks.map((block) => [block.pieces[0].node, block])),
-    shadowRoots,
-  };
+  /**
+   * Also places the blocks that blank lines have ended since the last call.
+   * @param {Level} level
+   */
+  #endBlock({ box, inPre }) {
+    this.#builder.endBlock();
+    for (const { text, hint: given } of this.#builder.blocks.slice(this.#placed.length)) {
+      // List archives and standards are prose in a `pre`.
+      const hint = this.#scope.kind === "page" && inPre && !PATTERNS.prose.test(text) ? "code" : given;
+      this.#placed.push({ text, hint, box, credit: creditOf({ text, hint }, box.tag, this.#authors, this.#link) });
+    }
+    this.#authors = [];
+    this.#link = "";
+  }
+
+  /** @returns {Generator<void, Reading>} */
+  *#reading() {
+    const { kind } = this.#scope;
+    const voices = kind === "page" ? yield* findVoices(this.#boxes, this.#placed) : [];
+    const leftOut = { hidden: this.#hiddenWords, code: 0 };
+    /** @type {Block[]} */
+    const sent = [];
+    const [blocks, byFirstNode] = [new Map(), new Map()];
+    for (const block of this.#builder.blocks) {
+      const { id, text, hint, position, pieces } = block;
+      if (this.#placed[position].hint === "code") leftOut.code += countWords(text);
+      else {
+        sent.push({ id, text, hint, voice: voices[position] || undefined });
+        blocks.set(id, block);
+        byFirstNode.set(pieces[0].node, block);
+      }
+      yield;
+    }
+    return { document: { kind, blocks: sent, left_out: leftOut }, blocks, byFirstNode, shadowRoots: this.#shadowRoots };
+  }
 }
 
 /**
@@ -165,5 +253,5 @@ function* walk(scope) {
  * @param {AbortSignal} [signal]
  */
 export function read(scope, signal) {
-  return inSlices(walk(scope), signal);
+  return inSlices(new Walk(scope).run(), signal);
 }

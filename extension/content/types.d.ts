@@ -4,8 +4,8 @@ import type { Hint, Kind, PassageResult, TextDocument } from "../shared/protocol
 export interface Scope {
   root: Element;
   kind: Kind;
-  /** Selectors of the elements whose text is quoted, or a signature. */
-  hints?: { quote?: string; signature?: string };
+  /** In a mail, a selector of the elements whose text is quoted or attached. */
+  quote?: string;
   /** A selector of further elements to leave out. */
   skip?: string;
 }

@@ -1,7 +1,7 @@
 /** The daemon's messages. tests/extension/test_protocol.py compares them, name by name, with its own declarations. */
 
 export type Kind = "page" | "mail";
-export type Hint = "quote" | "signature" | "code" | "heading";
+export type Hint = "quote" | "signature" | "code" | "heading" | "markdown";
 export type Reason = "too_short" | "language" | "not_prose";
 export type Omission = Reason | "quoted" | "signature" | "code" | "hidden";
 export type Verdict = "not_checked" | "no_sign" | "possibly_ai" | "likely_ai";

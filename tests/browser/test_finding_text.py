@@ -51,6 +51,7 @@ def test_only_visible_prose_is_sent(session):
     with session.recording() as checks:
         session.scan(f"<h1>A title</h1>{skipped}{drop_cap}<p>Call <code>read()</code>  twice.</p>")
         sent = [(block["text"], block.get("hint")) for block in checks()[-1]["blocks"]]
+        assert checks()[-1]["document"]["left_out"] == {"hidden": 6, "code": 2}
     assert sent == [("A title", "heading"), ("More", None), (HUMAN[0], None), ("Call read() twice.", None)]
 
 

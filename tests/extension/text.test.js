@@ -14,8 +14,8 @@ const text = fc.string({ unit: fc.constantFrom("a", "b", "é", "🎉", "\u00a0",
 const squeeze = (string) => string.replace(/\s/g, "");
 
 /** Blocks from text nodes, where null stands for a `br`. */
-function build(contents, { kind = "page", keepsLines = false } = {}) {
-  const builder = new BlockBuilder(kind);
+function build(contents, { keepsLines = false } = {}) {
+  const builder = new BlockBuilder();
   for (const data of contents) {
     if (data === null) builder.addLineBreak();
     else Array.from(builder.addText(typeof data === "string" ? { data } : data, keepsLines));
@@ -68,12 +68,12 @@ test("blocks lose no character, and every range leads back to its own characters
   );
 });
 
-test("one break ends a paragraph only after a long line on a page", () => {
-  const long = "word ".repeat(40).trim();
-  const texts = (...given) => build(...given).map((block) => block.text);
-  assert.deepEqual(texts(["a\n\n b", null, " c", null, " ", null, "d"]), ["a b\nc", "d"]);
-  assert.deepEqual(texts([long, null, "next"]), [long, "next"]);
-  assert.deepEqual(texts([long, null, "next"], { kind: "mail" }), [`${long}\nnext`]);
+test("two breaks end a block, and the daemon decides about one", () => {
+  const blocks = build(["a\n\n b", null, " c", null, " ", null, "d"]);
+  assert.deepEqual(
+    blocks.map((block) => block.text),
+    ["a b\nc", "d"],
+  );
 });
 
 test("a mark follows its text into new nodes and through growth, but not into other text", () => {

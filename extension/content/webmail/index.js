@@ -14,6 +14,7 @@ import { yahoo } from "./yahoo.js";
  * @property {string} message The body of one message.
  * @property {string} inbox The list of messages, with their previews.
  * @property {string} [quote] What the webmail itself wraps around other people's words.
+ * @property {string} [draft] The body of a saved draft that is shown as a message.
  */
 
 const ADAPTERS = [gmail, outlook, yahoo, proton, fastmail, roundcube];
@@ -30,10 +31,11 @@ export function mailScopes(page) {
   const adapter = page.body && ADAPTERS.find(({ recognises }) => recognises(host, page));
   if (!adapter) return null;
 
+  const draft = adapter.draft ?? ":read-write";
   // A forwarded message can carry the webmail's own markup, and a draft can quote it.
   const bodies = [...page.querySelectorAll(adapter.message)].filter(
-    (body) => !body.parentElement?.closest(adapter.message) && !body.matches(":read-write"),
+    (body) => !body.parentElement?.closest(adapter.message) && !body.matches(draft),
   );
-  if (bodies.length === 0) return [{ root: page.body, kind: "page", skip: adapter.inbox }];
+  if (bodies.length === 0) return [{ root: page.body, kind: "page", skip: `${adapter.inbox}, ${draft}` }];
   return bodies.map((body) => messageScope(body, adapter.quote));
 }

@@ -8,6 +8,7 @@ export const roundcube = {
   recognises: (_host, page) => page.body.classList.contains("task-mail") || page.getElementById("messagebody") !== null,
   message: "#messagebody:has(> .message-part, > .message-htmlpart)",
   inbox: "#messagelist",
-  // An attached message is shown below its headers.
-  quote: ".message-partheaders, .message-partheaders ~ *",
+  // An attached message is shown below its headers, and an attached text file as a further part.
+  quote: ".message-partheaders, :is(.message-partheaders, .message-part, .message-htmlpart) ~ *",
+  draft: "body:has(#message-objects > #message-buttons) #messagebody",
 };
