@@ -9,7 +9,7 @@ from ghostlight.fitting.corpus import read_corpus
 from ghostlight.fitting.evaluation import trials
 from ghostlight.passages.splitting import split_passages
 from ghostlight.readers.document import Block, Document
-from ghostlight.readers.html import html_blocks
+from ghostlight.readers.html import html_document
 
 GENERATED_ONE_IN = 10
 
@@ -26,7 +26,8 @@ class Workload:
             return trials.shuffled(["\n\n".join(row.text for row in page) for page in pages])
 
         files = sorted(saved_pages.glob("*.html")) if saved_pages else []
-        saved = [html_blocks(file.read_text("utf-8", "replace")) for file in files if ".expected" not in file.name]
+        sources = (file.read_text("utf-8", "replace") for file in files if ".expected" not in file.name)
+        saved = [html_document(source).blocks for source in sources]
         self.human = ["\n\n".join(block.text for block in blocks if not block.hint) for blocks in saved] + strung(
             "human"
         )

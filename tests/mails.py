@@ -61,4 +61,4 @@ def own_text(blocks: Sequence[Block] | str) -> str:
     """The sender's words, with single spaces between them."""
     blocks = [Block("0", blocks)] if isinstance(blocks, str) else blocks
     texts = {block.id: block.text for block in blocks}
-    return " ".join(word for part in own_words(blocks) for word in texts[part.block][part.start : part.end].split())
+    return " ".join(" ".join(texts[part.block][part.start : part.end] for part in own_words(blocks).ranges).split())

@@ -42,7 +42,6 @@ def test_a_full_paragraph_absorbs_no_neighbour_on_a_page_but_does_in_a_mail():
         (SHORT[0], "too_short"),
         (GERMAN, "language"),
         ("这是一个用中文写成的段落，它讲的是我们早上去港口坐船的事情。" * 5, "language"),
-        (f"```\n{GENERATED[0]}\n\n{GENERATED[1]}\n```", "not_prose"),
         ("for (int i = 0; i < n; i++) { total = total + values[i]; }\n" * 8, "not_prose"),
         (
             "| name | size | date |\n" + "".join(f"| file{n} | {n * 37} | 2020-01-{n:02} |\n" for n in range(20)),

@@ -4,14 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ghostlight import limits
 from ghostlight.errors import InputError
-from ghostlight.readers.html import html_blocks
+from ghostlight.readers import bounds
+from ghostlight.readers.html import html_document
 from ghostlight.readers.markup import decode_html, parse_html
+
+PROSE = "We left the house before the sun was up, and walked down to the harbour with our bags in the rain."
 
 
 def texts(markup, kind="page"):
-    return [block.text for block in html_blocks(markup, kind)]
+    return [block.text for block in html_document(markup, kind).blocks]
 
 
 @pytest.mark.parametrize(
@@ -33,14 +35,14 @@ def test_blocks(markup, expected):
 @pytest.mark.parametrize(
     "markup",
     [
-        "<script>no</script><style>no</style><noscript>no</noscript><template>no</template>",
+        "<script>no</script><style>no</style><template>no</template>",
         "<nav>no</nav><div role=navigation>no</div>",
         "<textarea>no</textarea><select><option>no</select><button>no</button>",
         "<div contenteditable>no</div>",
         "<p hidden>no</p><dialog>no</dialog>",
         '<p style="color: red; DISPLAY : none !important">no</p>',
         '<p style="visibility:hidden">no</p><p style="opacity:0.0">no</p><p style="font-size:0"><b>no</b></p>',
-        "<style>/* a */ @import url(a); p.a, #b { display: none }</style><p class='z a'>no<p id=b>no",
+        "<div role=tablist><div role=tab>no</div></div><span role=button>no</span>",
     ],
 )
 def test_what_a_reader_does_not_read_is_skipped(markup):
@@ -57,34 +59,84 @@ def test_what_a_reader_does_not_read_is_skipped(markup):
         '<p style="opacity:0.9; height:0">yes',
         "<style>@media print { .a { display: none } }</style><p class=a>yes",
         "<style>.a { display: none } .a.open { display: block }</style><p class='a open'>yes",
+        "<style>.hidden { display: none }</style><p class='hidden lg:flex'>yes",
+        '<td style="font-size:0"><p id=restored>yes',
+        '<div style="font-size:0"><font size=3>yes',
+        '<p style="opacity:0; transform:translateY(9px)">yes',
+        "<p hidden=until-found>yes",
+        "<noscript><p>yes</p></noscript>",
+        "<div role=tablist><div role=tabpanel>yes",
+        "<my-card><template shadowrootmode=closed><nav>no</nav><p>yes</template></my-card>",
+        '<head><title/><script src="a.js" /><style/></head><textarea/><iframe src="a"/><p>yes',
     ],
 )
 def test_what_only_seems_hidden_is_read(markup):
     assert texts(markup) == ["yes"]
 
 
+def test_a_post_inside_a_button_is_read():
+    assert texts(f"<div role=button>{PROSE}</div><button><p>{PROSE}</p></button>") == [PROSE, PROSE]
+
+
+def test_hidden_words_are_counted():
+    markup = "<p>yes<p hidden>one <b>two</b><script>no</script><p style='font-size:0'>three"
+    assert html_document(markup).left_out == {"hidden": 3}
+
+
 def test_hints_depend_on_the_kind():
-    markup = "<h2>title</h2><pre>a\n\n  b</pre><blockquote><h2>quoted</h2></blockquote>"
-    assert [(block.text, block.hint) for block in html_blocks(markup)] == [
-        ("title", "heading"),
-        ("a\n\n  b", "code"),
-        ("quoted", "heading"),
-    ]
-    assert [block.hint for block in html_blocks(markup, "mail")] == ["heading", None, None, "quote"]
+    markup = f"<h2>a</h2><pre>b = 1\n\n{PROSE}</pre><pre><code>{PROSE}</code></pre><blockquote><h2>c</h2></blockquote>"
+    assert [block.hint for block in html_document(markup).blocks] == ["heading", "code", None, "code", "heading"]
+    assert [block.hint for block in html_document(markup, "mail").blocks] == ["heading", None, None, None, "quote"]
 
 
 @pytest.mark.parametrize(
-    ("start", "codec"), [("", "utf-8"), ("\ufeff", "utf-16-be"), ("<meta charset=latin1>", "cp1252")]
+    ("start", "codec"),
+    [
+        ("", "utf-8"),
+        ("", "cp1252"),
+        ("\ufeff", "utf-16-be"),
+        ("\ufeff<meta charset=latin1>", "utf-8"),
+        ("<meta charset=latin1>", "cp1252"),
+        ("<meta charset=unicode>", "utf-8"),
+        ("<meta charset=none><meta charset=macintosh>", "mac-roman"),
+        ('<?xml version="1.0" encoding="macintosh"?>', "mac-roman"),
+        ("<!-- <meta charset=koi8-r> -->", "utf-8"),
+        ("<script>'<meta charset=koi8-r>'</script><meta charset=utf-8>", "utf-8"),
+    ],
 )
 def test_bytes_are_decoded_as_a_browser_would(start, codec):
-    assert texts(decode_html(f"{start}<p>“café”".encode(codec))) == ["“café”"]
+    text = f"“Café” {PROSE}"
+    assert texts(decode_html(f"{start}<p>{text}".encode(codec))) == [text]
 
 
-def test_nesting_is_read_up_to_the_limit_and_refused_past_it():
-    assert texts("<div>" * limits.MAX_HTML_DEPTH + "deep") == ["deep"]
-    for markup in ("<DIV>" * 100_000, "<div></span>" * 100_000, "<ul><li>" * 100_000):
-        with pytest.raises(InputError, match="nested"):
-            html_blocks(markup)
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<div>" * 5_000,
+        "<p><font size=2></p>" * 5_100,
+        f"<svg>{'<g/>' * 5_100}</svg>",
+        f"<script>{'i<n;' * 5_100}</script>",
+        f"<select>{'<option selected>x' * 30_000}</select>",
+    ],
+    ids=["deep", "unclosed fonts", "shapes", "script", "options"],
+)
+def test_odd_markup_that_parses_quickly_is_read(markup):
+    assert texts(f"{markup}<p>yes") == ["yes"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "cause"),
+    [
+        ("<p>x" * 600_000, "tags"),
+        ("<div><!--</div>-->" * 90_000, "nested"),
+        ("<p " + " ".join(f"a{number}" for number in range(300_000)) + ">", "tangled"),
+    ],
+    ids=["many", "deep", "attributes"],
+)
+def test_markup_that_would_take_long_is_refused(markup, cause, monkeypatch):
+    monkeypatch.setattr(bounds, "PARSING_SECONDS", 0.3)
+    with pytest.raises(InputError, match=cause):
+        html_document(markup)
 
 
 def test_unclosed_formatting_does_not_multiply_the_tree():

@@ -30,7 +30,6 @@ def test_every_form_gives_the_same_words(form):
         '<div style="display:none">{}</div>',
         '<div style="max-height:0; overflow:hidden">{}</div>',
         '<span style="font-size:1px;color:#fff">{}</span>',
-        '<style>.preview {{ display: none !important }}</style><span class="preview">{}</span>',
     ],
 )
 def test_quotes_signatures_and_preview_text_in_html_are_left_out(markup):

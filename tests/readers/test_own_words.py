@@ -33,7 +33,7 @@ NOT_THE_SENDERS = {
     "Gmail forward": f"---------- Forwarded message ---------\n{HEADER}\n\n{THEIRS}",
     "Apple forward": f"Begin forwarded message:\n\n{THEIRS}",
     "signature": f"-- \nSam Sample\n{THEIRS}",
-    "sign-off and slogan": f"Kind regards,\n\nSam Sample\n\n{THEIRS}",
+    "sign-off and slogan": "Kind regards,\n\nSam Sample\n\nWe build the things that matter, so that you need not.",
     "sign-off on one line": "Thanks, Sam",
     "contact lines": "Sam Sample | Head of Sales\nExample Ltd.\n+1 555 0100\n\nwww.example.org",
     "device": "Sent from my iPhone",
@@ -120,7 +120,7 @@ TEXTS = st.lists(FRAGMENTS | st.text(max_size=4), max_size=25).map("".join)
 @given(st.lists(st.tuples(TEXTS, st.sampled_from([None, None, "quote", "signature", "code"])), max_size=4))
 def test_ranges_are_ordered_trimmed_and_outside_hinted_blocks(parts):
     blocks = [Block(str(number), text, hint) for number, (text, hint) in enumerate(parts)]
-    ranges = own_words(blocks)
+    ranges = own_words(blocks).ranges
     for part in ranges:
         block = blocks[int(part.block)]
         text = block.text[part.start : part.end]

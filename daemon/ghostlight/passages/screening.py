@@ -2,8 +2,7 @@
 
 import re
 
-import pycld2
-
+from ghostlight.passages.language import is_foreign
 from ghostlight.readers.document import Reason
 
 FUNCTION_WORDS = frozenset(
@@ -16,15 +15,11 @@ _LOWER_CASE_WORD = re.compile(r"[a-z]+")
 _LOWER_CASE_START = re.compile(r" [a-z]")
 _NOT_LETTER = re.compile(r"[^\w\s'\",.-]|[\d_]")
 _CODE_SYMBOL = re.compile(r"[{}=|\\<>^]|\(\)|\);|::")
-# The language identifier rejects a text that holds a non-character.
-_UNASSIGNED = re.compile("[\ufdd0-\ufdef\ufffe\uffff\U0001fffe-\U0010ffff]")
 
 MOST_SYMBOLS = 0.22
 MOST_CODE_SYMBOLS = 0.025
 FEWEST_FUNCTION_WORDS = 0.12
 FEWEST_DISTINCT_TRIGRAMS = 0.6
-FEWEST_PERCENT_ENGLISH = 70
-FEWEST_BYTES_FOR_LANGUAGE = 30
 FEWEST_LOWER_CASE_WORDS = 0.45
 
 
@@ -32,9 +27,7 @@ def screen_paragraph(text: str) -> Reason | None:
     """What shows even in a short paragraph. It runs before joining, so that such text never dilutes prose."""
     if len(_CODE_SYMBOL.findall(text)) > max(2, MOST_CODE_SYMBOLS * len(text)):
         return "not_prose"
-    reliable, _, languages = pycld2.detect(_UNASSIGNED.sub("", text), isPlainText=True)
-    english = sum(percent for _, code, percent, _ in languages if code == "en")
-    if reliable and english < FEWEST_PERCENT_ENGLISH and len(text.encode()) >= FEWEST_BYTES_FOR_LANGUAGE:
+    if is_foreign(text):
         return "language"
     if len(_NOT_LETTER.findall(text)) > max(12, MOST_SYMBOLS * len(text)):
         return "not_prose"

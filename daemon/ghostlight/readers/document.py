@@ -5,14 +5,14 @@ from typing import Literal
 from msgspec import Struct
 
 Kind = Literal["page", "mail"]
-Hint = Literal["quote", "signature", "code", "heading"]
+Hint = Literal["quote", "signature", "code", "heading", "markdown"]
 Reason = Literal["too_short", "language", "not_prose"]
 Omission = Literal[Reason, "quoted", "signature", "code", "hidden"]
 """Why words were not judged."""
 
 
 class Block(Struct, frozen=True, omit_defaults=True):
-    """One or more paragraphs. A blank line ends a paragraph; a single line break does not."""
+    """One or more paragraphs, which passages/paragraphs.py tells apart, or a Markdown parser if the hint says so."""
 
     id: str
     text: str
@@ -36,3 +36,7 @@ class Document(Struct, frozen=True):
     kind: Kind = "page"
     left_out: dict[Omission, int] = {}
     """Words that the reader found and did not make into blocks."""
+
+
+def count_words(text: str) -> int:
+    return len(text.split())

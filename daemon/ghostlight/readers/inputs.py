@@ -101,11 +101,11 @@ def _text(source: Source) -> str:
 
 
 def _html(source: Source, options: ReadOptions) -> list[Block]:
-    from ghostlight.readers.html import html_blocks
+    from ghostlight.readers.html import html_document
     from ghostlight.readers.markup import decode_html
 
     markup = _text(source) if options.encoding else decode_html(source.read_whole(limits.MAX_FILE_BYTES))
-    return html_blocks(markup, options.kind)
+    return html_document(markup, options.kind).blocks
 
 
 def _rows(name: str, source: Source, kind: Kind) -> Iterator[Item | InputError]:

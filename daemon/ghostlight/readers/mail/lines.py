@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ghostlight.errors import InputError
+from ghostlight.readers import bounds
 from ghostlight.readers.document import Block, Hint
 
 # ">", and the rarer "| " and "Name>" of some newsreaders. ">From " is a mailbox's escape, and no quote.
 _QUOTE_MARK = re.compile(r"(?:[A-Z][A-Za-z]{0,11})?>(?!From |:$)|\|(?: |$)")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
+_LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +31,13 @@ class Line:
 
     @property
     def words(self) -> int:
-        return self.text.count(" ") + 1
+        return self.text.lstrip("> ").count(" ") + 1
 
 
 def split_lines(blocks: Sequence[Block]) -> Iterator[Line]:
+    """A block in another's voice counts as quoted. Raises InputError past a limit."""
+    if sum(max(block.text.count("\n"), block.text.count("\r")) for block in blocks) > bounds.MAX_MAIL_BODY_LINES:
+        raise InputError(f"too large: a message's body may have {bounds.MAX_MAIL_BODY_LINES:,} lines")
     number = 0
     for block in blocks:
         after_blank = True
@@ -41,7 +46,7 @@ def split_lines(blocks: Sequence[Block]) -> Iterator[Line]:
             text = " ".join(raw.split())
             if text:
                 start = match.end() - len(raw.lstrip())
-                hint = "quote" if _QUOTE_MARK.match(text) else block.hint
+                hint = "quote" if block.voice or _QUOTE_MARK.match(text) else block.hint
                 yield Line(number, block.id, start, match.start() + len(raw.rstrip()), text, hint, after_blank)
                 number += 1
             after_blank = not text

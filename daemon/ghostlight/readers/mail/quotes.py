@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ghostlight.passages.spelling import is_word
 from ghostlight.readers.mail.lines import Line
 
 # A longer line is prose. The bound also keeps every pattern here cheap.
 _LONGEST_MARKER = 300
-_HEADER_LINES = 10
+_HEADER_LINES = 12
 _ATTRIBUTION_LINES = 3
 _OVERFLOW_WORDS = 4
 
@@ -23,23 +24,30 @@ _BANNER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _FIELD = re.compile(
-    r"""\*{0,2}(?:(?P<sender>from|von|de|da|van|fra|från|od|от|lähettäjä|发件人|差出人)
-    |(?P<recipient>to|an|à|a|para|aan|til|till|do|кому|收件人|宛先)
-    |(?P<subject>subject|betreff|objet|asunto|assunto|oggetto|onderwerp|emne|ämne|temat|тема|主题|件名)
-    |(?P<copy>cc|reply-to)
-    |(?P<date>sent|date|gesendet|datum|envoyé|enviad[oa](?:\ e[lm])?|fecha|inviato|data|verzonden|sendt|dato|skickat
-        |отправлено|дата|发送时间))\ ?[:：]""",
-    re.IGNORECASE | re.VERBOSE,
+    r"\*{0,2}(?P<label>[^\W\d_][^\s\d:：*]{0,19}(?: [^\s\d:：*]{1,12}){0,2}) ?[:：](?!//)\*{0,2} ?(?P<value>.*)"
 )
+# Only for a header with neither an address nor a time, which its shape cannot tell from a memo's.
+_SENDER_LABELS = frozenset("from von de da van fra från od от lähettäjä 发件人 差出人".split())  # noqa: SIM905
+_SENT_LABEL = re.compile(
+    r"sent|gesendet|envoyé|enviad[oa](?: e[lm])?|inviato|verzonden|sendt|skickat|отправлено|发送时间"
+)
+_REPLY_SUBJECT = re.compile(r"(?:re|fwd?|aw|wg|sv|tr|rv) ?:", re.IGNORECASE)
 _WROTE = re.compile(
-    r"(?:\b(?:wrote|writes(?=:|$)|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti|napisał|пишет|писал)|写道)"
-    r"(?:.{0,150}[:：]| ?-{2,}|\.{0,3})$",
+    r"(?:\b(?:wrote|writes(?=:|$)|said(?=:)|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti|napisał"
+    r"|пишет|писал)|写道)(?:.{0,150}[:：]| ?-{2,}|\.{0,3})$",
     re.IGNORECASE,
 )
+_NAME_WROTE = re.compile(r"(?:[A-Z][\w.'-]{1,20},? ){2,4}(?:wrote|writes):")
 _ADDRESS = re.compile(r"\w@\w")
-_TIME = re.compile(r"\d[:.]\d\d\b")
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d/\d\d?/\d\d")
+_BRACKETED_ADDRESS = re.compile(r"[<(\[] ?(?:mailto:)?[^\s@]{1,64}@")
+_TIME = re.compile(r"(?<![\d.])\d\d?[:.h]\d\d(?![\d.]\d)")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[/.]\d\d?[/.]\d\d")
 _DATED_OPENING = re.compile(r"[- ]{0,20}(?:On|At|Le|Am|El|Em|Il|Op|Den|In data|In a message dated) .{0,30}\d")
+_DAY = re.compile(r"(?<![\d:.])\d\d?(?:st|nd|rd|th)?(?![\d:a-z])|\d[/.]\d\d?[/.]\d\d")
+_LOWER_CASE_WORD = re.compile(r"(?<![^\s,(])[^\W\dA-Z_]{3,}(?![^\s,:：(])")
+# Mail programs' templates have none of these, and people's sentences do.
+_PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Yy]ou(?! wrote)|[Hh]ere|[Pp]lease|what|this|that|about|following|below)\b")
+_OF_A_SENTENCE = re.compile(r"\b(?:the|is|are|was|for|with|and|will|by|to)\b")
 
 
 def unquoted_sections(lines: Sequence[Line]) -> Iterator[list[Line]]:
@@ -67,13 +75,45 @@ def unquoted_sections(lines: Sequence[Line]) -> Iterator[list[Line]]:
 def _opens_earlier_message(lines: Sequence[Line], line: Line) -> bool:
     if len(line.text) <= _LONGEST_MARKER and _BANNER.fullmatch(line.text):
         return True
-    if not _FIELD.match(line.text):
+    fields = _fields(lines, line.number)
+    return len(fields) > 1 and _is_header(fields, lines[max(line.number - 1, 0)].text)
+
+
+def _fields(lines: Sequence[Line], first: int) -> list[tuple[str, str]]:
+    """The labels and values of the labelled lines that begin here. A value can run on over a line or two."""
+    fields: list[tuple[str, str]] = []
+    running_on = 0
+    for line in lines[first : first + _HEADER_LINES]:
+        if field := _FIELD.fullmatch(line.text[:_LONGEST_MARKER]):
+            fields.append((field["label"].lower(), field["value"]))
+            running_on = 0
+        elif fields and (_ADDRESS.search(line.text) or not (fields[-1][1] and (line.opens_paragraph or running_on))):
+            label, value = fields.pop()
+            fields.append((label, f"{value} {line.text[:_LONGEST_MARKER]}".lstrip()))
+            running_on += 1
+        else:
+            break
+    return fields
+
+
+def _is_header(fields: Sequence[tuple[str, str]], above: str) -> bool:
+    """In any language an earlier message opens with its sender, and soon gives a date. A memo has less of this."""
+    labels, values = zip(*fields, strict=True)
+    if {"to", "cc", "subject"} <= set(labels) and labels[0] == "to":  # Lotus Notes gives the sender no label.
+        return "from" not in labels
+    if labels[0] in _SENDER_LABELS and (_ADDRESS.search(values[0]) or any(map(_SENT_LABEL.fullmatch, labels))):
+        return True
+    dates = [value for value in values if _YEAR.search(value)]
+    if len(fields) < 3 or not dates:
         return False
-    header = lines[line.number : line.number + _HEADER_LINES]
-    fields = {field.lastgroup: line.text for line in header if (field := _FIELD.match(line.text))}
-    if "sender" in fields:
-        return len(fields) >= (2 if _ADDRESS.search(fields["sender"]) else 3)
-    return fields.keys() >= {"recipient", "copy", "subject"}  # Lotus Notes gives the sender no label.
+    is_timed = any(map(_TIME.search, dates))
+    is_english = all(map(is_word, " ".join(labels).split()))
+    if is_english and "from" not in labels:  # An event's or an order's details.
+        return False
+    if any(map(_ADDRESS.search, values)):
+        return is_timed or not is_english
+    is_reply = any(map(_REPLY_SUBJECT.match, values)) or above.startswith("_____")
+    return is_timed and len(fields) > 3 and (is_reply or not is_english or "subject" in labels)
 
 
 def _is_overflow(lines: Sequence[Line], line: Line) -> bool:
@@ -92,13 +132,32 @@ def _attribution_length(section: Sequence[Line], before_quote: bool) -> int:
     text, shortest = "", 0
     for length, line in enumerate(reversed(section[-_ATTRIBUTION_LINES:]), 1):
         text = f"{line.text[:_LONGEST_MARKER]} {text}".rstrip()
-        wrote, address, time, year = (pattern.search(text) for pattern in (_WROTE, _ADDRESS, _TIME, _YEAR))
-        # Without quote marks below, all the rest is given up, so "In 1859 Darwin wrote:" must not be enough.
-        stamped = (wrote and (address or time or _DATED_OPENING.match(text))) or (address and time and year)
-        if stamped or (before_quote and (address or (wrote and line.words < 12))):
-            if year or _DATED_OPENING.match(text):
+        introduces_quote = before_quote and (_ADDRESS.search(text) or (_WROTE.search(text) and line.words < 12))
+        if introduces_quote or _is_attribution(text, before_quote):
+            if _YEAR.search(text) or _DATED_OPENING.match(text):
                 return length
             shortest = shortest or length
         if line.opens_paragraph:
             break
     return shortest
+
+
+def _is_attribution(text: str, before_quote: bool) -> bool:
+    """Without quote marks below, all the rest is given up, so "In 1859 Darwin wrote:" must not be enough."""
+    wrote, address, time = (pattern.search(text) for pattern in (_WROTE, _ADDRESS, _TIME))
+    is_dated = _DATED_OPENING.match(text) or _YEAR.search(text)
+    if wrote and (time or is_dated) and before_quote:
+        return True
+    if _PERSONAL.search(text):
+        return False
+    if (wrote and address) or (time and is_dated and _BRACKETED_ADDRESS.search(text)) or _NAME_WROTE.fullmatch(text):
+        return True
+    if _OF_A_SENTENCE.search(text):
+        return False
+    if text.startswith("Quoting ") and address:
+        return True
+    # With no known verb, a date and a sender are enough, or a timed date and a verb in some other language.
+    verbs = _LOWER_CASE_WORD.findall(text)
+    is_foreign = time and not all(map(is_word, verbs))
+    has_verb = _DATED_OPENING.match(text) and verbs and text.endswith(f" {verbs[-1]}:") and verbs[-1].endswith("ed")
+    return bool(is_dated and (time or _DAY.search(text)) and (wrote or address or is_foreign or has_verb))
