@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ghostlight import limits
 from ghostlight.errors import InputError
-from ghostlight.readers import bounds
 from ghostlight.readers.html import html_document
 from ghostlight.readers.markup import decode_html, parse_html
 
@@ -134,7 +134,7 @@ def test_odd_markup_that_parses_quickly_is_read(markup):
     ids=["many", "deep", "attributes"],
 )
 def test_markup_that_would_take_long_is_refused(markup, cause, monkeypatch):
-    monkeypatch.setattr(bounds, "PARSING_SECONDS", 0.3)
+    monkeypatch.setattr(limits, "PARSING_SECONDS", 0.3)
     with pytest.raises(InputError, match=cause):
         html_document(markup)
 

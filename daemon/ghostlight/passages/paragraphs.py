@@ -46,7 +46,8 @@ class _Line(NamedTuple):
 
 def find_paragraphs(text: str, start: int, end: int, short_lines_end: bool = True) -> Iterator[Span]:
     """Each paragraph and list item. In wrapped text, `short_lines_end` takes a short line for a paragraph's last."""
-    for chunk in _chunks(_single_spaced(list(_lines(text, start, end)))):
+    every_line = list(_lines(text, start, end))
+    for chunk in [every_line] if len(every_line) == 1 else _chunks(_single_spaced(every_line)):
         for lines in _paragraphs(chunk, short_lines_end) if len(chunk) > 1 else [chunk]:
             yield lines[0].start, lines[-1].start + len(lines[-1].text)
 

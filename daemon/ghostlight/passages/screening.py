@@ -1,6 +1,7 @@
 """Text that no verdict is calibrated for: other languages, and what is not prose."""
 
 import re
+import string
 
 from ghostlight.passages.language import is_foreign
 from ghostlight.readers.document import Reason
@@ -11,7 +12,10 @@ FUNCTION_WORDS = frozenset(
     so some such than that the their them then there these they this through to up us was we were what when where which
     while who will with without would you your""".split()  # noqa: SIM905
 )
-_LOWER_CASE_WORD = re.compile(r"[a-z]+")
+# Translating bytes is many times faster than a pattern, and every paragraph of a scan comes through here.
+_PLAIN_BYTES = f"{string.ascii_letters} '\",.-".encode()
+_LETTERS_OR_SPACE = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in range(256)).lower()
+_FUNCTION_WORD_BYTES = frozenset(map(str.encode, FUNCTION_WORDS))
 _LOWER_CASE_START = re.compile(r" [a-z]")
 _NOT_LETTER = re.compile(r"[^\w\s'\",.-]|[\d_]")
 _CODE_SYMBOL = re.compile(r"[{}=|\\<>^]|\(\)|\);|::")
@@ -25,20 +29,22 @@ FEWEST_LOWER_CASE_WORDS = 0.45
 
 def screen_paragraph(text: str) -> Reason | None:
     """What shows even in a short paragraph. It runs before joining, so that such text never dilutes prose."""
-    if len(_CODE_SYMBOL.findall(text)) > max(2, MOST_CODE_SYMBOLS * len(text)):
+    unusual = text.encode().translate(None, _PLAIN_BYTES).decode()
+    most_code_symbols = max(2, MOST_CODE_SYMBOLS * len(text))
+    if len(unusual) > most_code_symbols and len(_CODE_SYMBOL.findall(text)) > most_code_symbols:
         return "not_prose"
     if is_foreign(text):
         return "language"
-    if len(_NOT_LETTER.findall(text)) > max(12, MOST_SYMBOLS * len(text)):
+    if len(_NOT_LETTER.findall(unusual)) > max(12, MOST_SYMBOLS * len(text)):
         return "not_prose"
     return None
 
 
 def screen_passage(text: str) -> Reason | None:
     """What shows only over a whole passage: lists of names, titles or links, and repetition."""
-    words = _LOWER_CASE_WORD.findall(text.lower())
+    words = text.encode().translate(_LETTERS_OR_SPACE).split()
     trigrams = set(zip(words, words[1:], words[2:], strict=False))
-    if sum(word in FUNCTION_WORDS for word in words) <= FEWEST_FUNCTION_WORDS * len(words):
+    if sum(map(_FUNCTION_WORD_BYTES.__contains__, words)) <= FEWEST_FUNCTION_WORDS * len(words):
         return "not_prose"
     if len(_LOWER_CASE_START.findall(text)) < FEWEST_LOWER_CASE_WORDS * text.count(" "):
         return "not_prose"

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from msgspec import Struct, field, structs
 
+from ghostlight import limits
 from ghostlight.errors import InputError
 from ghostlight.passages.normalise import normalise
 from ghostlight.passages.paragraphs import cut_windows, find_paragraphs
 from ghostlight.passages.screening import screen_paragraph, screen_passage
-from ghostlight.readers import bounds, markdown
+from ghostlight.readers import markdown
 from ghostlight.readers.document import Block, Document, Kind, Omission, Range, Reason
 from ghostlight.readers.markdown import Part, Rendering
 
@@ -87,9 +88,9 @@ def cut_document(document: Document, selection: Sequence[Range] | None, rules: P
     else:
         # A selection can run over several writers whom no markup tells apart: whatever can stand alone does.
         ranges, kind, rules = selection, "page", structs.replace(rules, unjoined_words=rules.standalone_words)
-    paragraphs = list(itertools.islice(_paragraphs(blocks, renderings, ranges), bounds.MAX_PARAGRAPHS + 1))
-    if len(paragraphs) > bounds.MAX_PARAGRAPHS:
-        raise InputError(f"too large: it has more than {bounds.MAX_PARAGRAPHS:,} paragraphs")
+    paragraphs = list(itertools.islice(_paragraphs(blocks, renderings, ranges), limits.MAX_PARAGRAPHS + 1))
+    if len(paragraphs) > limits.MAX_PARAGRAPHS:
+        raise InputError(f"too large: it has more than {limits.MAX_PARAGRAPHS:,} paragraphs")
     turns = itertools.groupby(paragraphs, lambda paragraph: (paragraph.voice, paragraph.is_quoted))
     groups = [group for _, turn in turns for group in _group(list(turn), kind, rules)]
     passages = _declining_short_voices([_join(group, rules) for group in groups], rules)

@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from ghostlight import limits
 from ghostlight.errors import InputError
-from ghostlight.readers import bounds
 from ghostlight.readers.document import Block, Document, Hint, Kind, count_words
 from ghostlight.readers.page_rules import PATTERNS
 
@@ -89,8 +89,8 @@ def render(source: str) -> Rendering:
 
 
 def _line_starts(text: str) -> list[int]:
-    if max(text.count("\n"), text.count("\r")) > bounds.MAX_MARKDOWN_LINES:
-        raise InputError(f"too large: Markdown may have {bounds.MAX_MARKDOWN_LINES:,} lines")
+    if max(text.count("\n"), text.count("\r")) > limits.MAX_MARKDOWN_LINES:
+        raise InputError(f"too large: Markdown may have {limits.MAX_MARKDOWN_LINES:,} lines")
     return [0, *(found.end() for found in _LINE_END.finditer(text)), len(text)]
 
 
@@ -98,7 +98,7 @@ def _parse(text: str) -> "list[Token]":
     """Blocks only: the parser gives no offsets within a paragraph."""
     from markdown_it import MarkdownIt
 
-    deadline = time.thread_time() + 2 * bounds.PARSING_SECONDS  # This parser is written in Python.
+    deadline = time.thread_time() + 2 * limits.PARSING_SECONDS  # This parser is written in Python.
 
     def refuse_if_late(*_: object) -> bool:
         if time.thread_time() > deadline:

@@ -11,7 +11,6 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from ghostlight import limits
 from ghostlight.errors import InputError
-from ghostlight.readers import bounds
 from ghostlight.readers.document import Kind
 
 # The parser's worst case on this much is well under a second.
@@ -51,7 +50,7 @@ def decode_html(source: bytes, fallback: str | None = None) -> str:
 
 def parse_html(markup: str, kind: Kind) -> LexborHTMLParser:
     """Raises InputError past a limit. Formatting elements get the prefix "x:"."""
-    most_tags = limits.MAX_MAIL_TAGS if kind == "mail" else bounds.MAX_HTML_TAGS
+    most_tags = limits.MAX_MAIL_TAGS if kind == "mail" else limits.MAX_HTML_TAGS
     if markup.count("<") - markup.count("</") > most_tags:
         raise InputError(f"too large: its HTML has more than {most_tags:,} tags")
     # The standard copies each unclosed <b> or <font> into every later paragraph. Under another name they are plain.
@@ -77,8 +76,8 @@ def _parses_within_limits(source: bytes) -> bool:
         while feeding.is_alive():
             with suppress(psutil.NoSuchProcess):
                 if (
-                    sum(child.cpu_times()[:2]) > bounds.PARSING_SECONDS
-                    or child.memory_info().rss > bounds.PARSING_BYTES
+                    sum(child.cpu_times()[:2]) > limits.PARSING_SECONDS
+                    or child.memory_info().rss > limits.PARSING_BYTES
                 ):
                     child.kill()
             feeding.join(0.02)

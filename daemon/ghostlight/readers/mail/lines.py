@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ghostlight import limits
 from ghostlight.errors import InputError
-from ghostlight.readers import bounds
 from ghostlight.readers.document import Block, Hint
 
 # ">", and the rarer "| " and "Name>" of some newsreaders. ">From " is a mailbox's escape, and no quote.
@@ -36,8 +36,8 @@ class Line:
 
 def split_lines(blocks: Sequence[Block]) -> Iterator[Line]:
     """A block in another's voice counts as quoted. Raises InputError past a limit."""
-    if sum(max(block.text.count("\n"), block.text.count("\r")) for block in blocks) > bounds.MAX_MAIL_BODY_LINES:
-        raise InputError(f"too large: a message's body may have {bounds.MAX_MAIL_BODY_LINES:,} lines")
+    if sum(max(block.text.count("\n"), block.text.count("\r")) for block in blocks) > limits.MAX_MAIL_BODY_LINES:
+        raise InputError(f"too large: a message's body may have {limits.MAX_MAIL_BODY_LINES:,} lines")
     number = 0
     for block in blocks:
         after_blank = True

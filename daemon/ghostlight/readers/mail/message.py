@@ -17,7 +17,6 @@ from msgspec.structs import replace
 
 from ghostlight import limits
 from ghostlight.errors import InputError
-from ghostlight.readers import bounds
 from ghostlight.readers.document import Block, Document, Omission
 from ghostlight.readers.html import html_document
 from ghostlight.readers.mail.flowed import unflow
@@ -47,8 +46,8 @@ class _Part(Message):
         root.parts += 1
         if isinstance(payload, _Part):
             payload.depth, payload.root = self.depth + 1, root
-        if root.parts > bounds.MAX_MAIL_PARTS:
-            raise InputError(f"too large: it has more than {bounds.MAX_MAIL_PARTS:,} parts")
+        if root.parts > limits.MAX_MAIL_PARTS:
+            raise InputError(f"too large: it has more than {limits.MAX_MAIL_PARTS:,} parts")
         if self.depth >= limits.MAX_MIME_DEPTH:
             raise InputError(f"its parts are nested more than {limits.MAX_MIME_DEPTH} levels deep")
         super().attach(payload)
@@ -79,8 +78,8 @@ def parse_message(source: bytes) -> Message:
     """Raises InputError if it is broken or past a limit."""
     if len(source) > limits.MAX_MAIL_BYTES:
         raise InputError(f"too large: a message may have {limits.MAX_MAIL_BYTES // limits.MEGABYTE} MB")
-    if max(source.count(b"\n"), source.count(b"\r")) > bounds.MAX_MAIL_LINES:
-        raise InputError(f"too large: a message may have {bounds.MAX_MAIL_LINES:,} lines")
+    if max(source.count(b"\n"), source.count(b"\r")) > limits.MAX_MAIL_LINES:
+        raise InputError(f"too large: a message may have {limits.MAX_MAIL_LINES:,} lines")
     source = source.removeprefix(codecs.BOM_UTF8).lstrip()
     # Fed whole, the parser would hold several copies of the message.
     parser = BytesFeedParser(policy=_POLICY)
@@ -98,7 +97,7 @@ def message_document(message: Message) -> Document:
     blocks: list[Block] = []
     left_out: Counter[Omission] = Counter()
     with _naming_damage():
-        for part in _documents(message, deadline=time.thread_time() + 2 * bounds.PARSING_SECONDS):
+        for part in _documents(message, deadline=time.thread_time() + 2 * limits.PARSING_SECONDS):
             blocks += (replace(block, id=str(number)) for number, block in enumerate(part.blocks, len(blocks)))
             left_out.update(part.left_out)
     document = Document(blocks, "mail", dict(left_out))
