@@ -18,7 +18,7 @@ import click
 import psutil
 
 from ghostlight import packs
-from ghostlight.engine.install import install
+from ghostlight.engine.install import install_pack
 from tests.browser.drivers import Chromium
 from tests.browser.harness import paragraphs
 from tests.browser.session import BROWSERS, Session, start_session
@@ -61,7 +61,7 @@ _serial_numbers = count()
 
 @contextmanager
 def temporary_session(browser: str) -> Iterator[Session]:
-    files = install(packs.find_pack(packs.DEFAULT_PACK).surrogate)
+    files = install_pack(packs.find_pack(packs.DEFAULT_PACK))
     with tempfile.TemporaryDirectory() as folder, start_session(browser, Path(folder), files) as session:
         yield session
 

@@ -17,7 +17,7 @@ from benchmarks.timing import seconds_for
 from benchmarks.workload import Workload, judged_texts
 from ghostlight import packs
 from ghostlight.engine.engine import Engine
-from ghostlight.engine.install import install
+from ghostlight.engine.install import install_pack
 from ghostlight.pipeline import Checker
 from ghostlight.readers.document import Block, Document
 from ghostlight.results import Options, Verdict
@@ -27,8 +27,8 @@ BATCH = 64
 
 def scan(pages: list[str], use_gpu: bool) -> tuple[list[Verdict], float]:
     pack = packs.find_pack(packs.DEFAULT_PACK)
-    install(pack.surrogate)
-    with Checker(pack, Engine(pack.surrogate, use_gpu=use_gpu)) as checker:
+    install_pack(pack)
+    with Checker(pack, Engine(pack, use_gpu=use_gpu)) as checker:
         device = checker.engine.start()
         if device.is_gpu != use_gpu:
             raise click.ClickException(checker.engine.notice or "this build of llama-cpp-python finds no GPU")

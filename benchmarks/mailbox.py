@@ -19,7 +19,7 @@ import click
 import psutil
 
 from ghostlight import packs
-from ghostlight.engine.install import install
+from ghostlight.engine.install import install_pack
 from ghostlight.limits import MEGABYTE
 from tests.harness import COMMAND, environment, link_surrogates
 from tests.mails import as_html, mbox, message, wrapped
@@ -72,7 +72,7 @@ def measure(home: Path, file: Path, piped: bool = False) -> Run:
 @click.option("--messages", default=1_000, show_default=True, help="In the smaller mbox.")
 def main(messages: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        home = link_surrogates(install(packs.find_pack(packs.DEFAULT_PACK).surrogate), Path(folder))
+        home = link_surrogates(install_pack(packs.find_pack(packs.DEFAULT_PACK)), Path(folder))
         runs = {}
         for count in (messages, 10 * messages):
             write_mbox(home / "mail.mbox", count)

@@ -16,16 +16,16 @@ import numpy as np
 from llama_cpp import Llama
 
 from ghostlight.cli.fitting import track
-from ghostlight.engine.catalogue import DEFAULT_SURROGATE, QUANTISATIONS, Surrogate
+from ghostlight.engine.catalogue import DEFAULT_SURROGATE, QUANTISATIONS, Models, Surrogate
 from ghostlight.engine.engine import Engine
-from ghostlight.engine.install import install
-from ghostlight.engine.reading import Ask, WholePass
+from ghostlight.engine.install import install_pack
+from ghostlight.engine.reading import WholePass
 from ghostlight.fitting import methods
 from ghostlight.fitting.corpus import Row, read_rows
 from ghostlight.fitting.evaluation.report import table
 from ghostlight.fitting.evaluation.statistics import auroc
 from ghostlight.fitting.evaluation.trials import shuffled
-from ghostlight.fitting.readings import read_all, whole_passes
+from ghostlight.fitting.methods import whole_passes
 from ghostlight.methods import repreguard, spot
 from ghostlight.methods.threshold import best_threshold
 from ghostlight.passages.normalise import normalise
@@ -43,10 +43,9 @@ class PaperRow(Row):
 
 
 def read_whole(surrogate: Surrogate, texts: list[str]) -> list[WholePass]:
-    install(surrogate)
-    with Engine(surrogate) as engine:
-        readings = read_all(engine, [Ask(text, whole=True) for text in texts])
-        return whole_passes(track(readings, f"Reading with {surrogate.quantisation}", len(texts)))
+    install_pack(Models(surrogate))
+    with Engine(Models(surrogate)) as engine:
+        return whole_passes(texts, engine, track)
 
 
 def human_and_greedy(generator: Llama, rows: list[PaperRow], count: int) -> tuple[list[str], list[str]]:
@@ -66,7 +65,7 @@ def human_and_greedy(generator: Llama, rows: list[PaperRow], count: int) -> tupl
 def spot_lines(sources: dict[str, list[PaperRow]], count: int) -> Iterator[Line]:
     """The unquantised surrogate writes, and each quantisation scores, as in the paper's Table 14."""
     generator = Llama(
-        str(install(Surrogate(DEFAULT_SURROGATE.name, "BF16"))[0]),
+        str(install_pack(Models(Surrogate(DEFAULT_SURROGATE.name, "BF16")))[0]),
         n_ctx=256,
         n_threads=1,
         n_threads_batch=1,

@@ -16,16 +16,17 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from ghostlight import packs
 from ghostlight.cli.fitting import track
-from ghostlight.engine.catalogue import Surrogate
+from ghostlight.engine.catalogue import Models, Surrogate
 from ghostlight.engine.cores import usable_cores
 from ghostlight.engine.forward import CPU_CHUNK
-from ghostlight.engine.install import install
-from ghostlight.engine.llama import Context, Model
+from ghostlight.engine.install import install_pack
+from ghostlight.engine.llama import ChunkedContext, Model
 from ghostlight.engine.reading import MAX_TOKENS
 from ghostlight.fitting import splits
 from ghostlight.fitting.corpus import read_corpus
 from ghostlight.fitting.evaluation import report, trials
 from ghostlight.fitting.examples import Example, balanced_weights, examples_of, lots
+from ghostlight.passages.splitting import DEFAULT_RULES
 from ghostlight.pipeline import Checker
 from ghostlight.results import Options
 
@@ -36,10 +37,11 @@ FROZEN_LAYERS = 4
 
 def zero_shot_scores(texts: list[str]) -> Iterator[tuple[float, float]]:
     """Fast-DetectGPT's analytic curvature, and Binoculars' ratio negated, so that higher is more suspect in both."""
-    models = [Model(install(Surrogate(name, "Q8_0"))[0]) for name in ("smollm2-135m", "smollm2-135m-instruct")]
-    contexts = [Context(model, tokens=MAX_TOKENS + 1, sequences=1, chunk=CPU_CHUNK) for model in models]
+    names = ("smollm2-135m", "smollm2-135m-instruct")
+    models = [Model(install_pack(Models(Surrogate(name, "Q8_0")))[0]) for name in names]
+    contexts = [ChunkedContext(model, tokens=MAX_TOKENS + 1, sequences=1, chunk=CPU_CHUNK) for model in models]
 
-    def log_probabilities(context: Context, tokens: list[int]) -> torch.Tensor:
+    def log_probabilities(context: ChunkedContext, tokens: list[int]) -> torch.Tensor:
         chunks = context.run([tokens[:-1]], frozenset(), logits=True, threads=usable_cores())
         return torch.cat([torch.as_tensor(chunk.logits).log_softmax(dim=1) for chunk in chunks])
 
@@ -91,16 +93,14 @@ def main(corpus: Path, passages: int, training_passages: int) -> None:
     parts = splits.divide(read_corpus([corpus]), splits.read_split(pack.folder / splits.FILE))
     lone = trials.balanced_sample(trials.lone_passages(trials.sample_rows(parts.test)), passages // 2)
     texts = [one.text for one in lone]
-    examples = examples_of(parts.fit)
+    examples = examples_of(parts.fit, DEFAULT_RULES)
     training = [examples[one] for one in np.argsort(lots(examples, 0) / balanced_weights(examples))[:training_passages]]
 
     scores = {"roberta-base, fine-tuned": np.array(roberta_scores(training, texts))}
     scores["Fast-DetectGPT"], scores["Binoculars"] = np.array(list(zero_shot_scores(texts))).T
-    install(pack.surrogate)
+    install_pack(pack)
     with Checker(pack) as checker:
-        scores["Ghostlight, scan"] = report.lone_scores(
-            lone, lambda some: [one.passages for one in checker.run(some, Options(scan=True))]
-        )
+        scores["Ghostlight, scan"] = report.lone_scores(lone, lambda some: list(checker.run(some, Options(scan=True))))
     rows = [report.separation_row(name, lone, values)[:3] for name, values in scores.items()]
     click.echo(report.table([f"{len(lone)} passages", *report.SEPARATION_COLUMNS[:2]], rows))
 

@@ -15,9 +15,8 @@ import psutil
 
 from benchmarks.timing import seconds_for
 from ghostlight.readers.document import Range
-from ghostlight.results import Options
+from ghostlight.results import Options, Priority
 from ghostlight.service.client import DaemonLostError
-from ghostlight.service.protocol import Priority
 from tests.harness import DaemonProcess, fresh_document, run_cli, temporary_home, wait_until
 
 IDLE_SECONDS = 10

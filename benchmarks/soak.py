@@ -107,9 +107,9 @@ def compare_with_a_lone_client(daemon: DaemonProcess, report: Report) -> None:
         for seed in random.Random(0).sample(sorted(report.answers), min(MOST_COMPARED, len(report.answers))):
             crowded, [alone] = report.answers[seed], client.check(*request(seed))
             assert not isinstance(alone, InputError)
-            difference = max(abs(a - b) for a, b in zip(numbers(crowded), numbers(alone), strict=True))
+            difference = max(abs(a - b) for a, b in zip(numbers(crowded), numbers(alone.passages), strict=True))
             report.largest_difference = max(report.largest_difference, difference)
-            if difference > SCORE_TOLERANCE or [p.verdict for p in crowded] != [p.verdict for p in alone]:
+            if difference > SCORE_TOLERANCE or [p.verdict for p in crowded] != [p.verdict for p in alone.passages]:
                 report.faults.append(f"request {seed}: a lone client got another answer")
 
 

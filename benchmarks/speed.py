@@ -114,7 +114,7 @@ def arithmetic_rate(texts: list[str], seconds: float) -> float:
     """For text that all goes deep."""
     pack = packs.find_pack(packs.DEFAULT_PACK)
     model = Model(pack.surrogate.path, use_gpu=False)
-    layers = max(Scorer.load(pack.folder).calibration.layers)
+    layers = max(Scorer.load(pack).calibration.layers)
     return sum(len(model.tokenize(text)) for text in texts) * layers * LAYER_OPERATIONS / seconds / 1e9
 
 

@@ -10,6 +10,7 @@ from tests.browser.harness import virtual_display
 from tests.harness import DaemonProcess, link_surrogates, run_cli
 
 MODEL_CACHE = platformdirs.user_cache_path("ghostlight-tests", appauthor=False)
+CHECKPOINT = MODEL_CACHE / "checkpoint"
 
 
 def move_home(patch, folder):
@@ -49,11 +50,11 @@ def pack():
 @pytest.fixture(scope="session")
 def surrogate_files(pack):
     """The default pack's GGUF files, converted once for all runs and checkouts."""
-    from ghostlight.engine.install import install
+    from ghostlight.engine.install import install_pack
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(paths.HOME_VARIABLE, str(MODEL_CACHE))
-        return install(pack.surrogate)
+        return install_pack(pack, checkpoint=CHECKPOINT)
 
 
 @pytest.fixture

@@ -59,10 +59,10 @@ def link_surrogates(files: Iterable[Path], home: Path) -> Path:
 @contextmanager
 def temporary_home() -> Iterator[Path]:
     """For benchmarks: a home with default settings, which borrows the surrogate of the real one."""
-    from ghostlight.engine.install import install
+    from ghostlight.engine.install import install_pack
 
     with tempfile.TemporaryDirectory() as folder:
-        yield link_surrogates(install(packs.find_pack(packs.DEFAULT_PACK).surrogate), Path(folder) / "home")
+        yield link_surrogates(install_pack(packs.find_pack(packs.DEFAULT_PACK)), Path(folder) / "home")
 
 
 def fresh_document(paragraphs: int) -> Document:

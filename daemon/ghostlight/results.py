@@ -9,6 +9,8 @@ from ghostlight.readers.document import Omission, Range, Reason
 
 Verdict = Literal["not_checked", "no_sign", "possibly_ai", "likely_ai"]
 Sensitivity = Literal["cautious", "standard", "sensitive"]
+Priority = Literal["interactive", "visible", "background"]
+"""An interactive check takes every core while the others wait. A background one runs at low priority."""
 
 
 class Options(Struct, frozen=True):

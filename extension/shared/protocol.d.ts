@@ -186,6 +186,7 @@ export interface Done {
   share: number;
   left_out: LeftOut;
   fewest_words: number;
+  wording: Wording | null;
 }
 
 export interface DaemonError {
@@ -195,8 +196,22 @@ export interface DaemonError {
   message: string;
 }
 
-export type ClientMessage = Hello | Proof | Check | CheckMail | Show | Cancel | GetStatus | Control;
-export type DaemonMessage = Challenge | Status | Passages | Done | DaemonError;
+export type ClientMessage = Hello | Proof | Check | CheckMail | Show | Cancel | OpenFilePage | GetStatus | Control;
+export interface OpenFilePage {
+  type: "open_file_page";
+  id: string;
+  name?: string;
+  /** Base64. */
+  source?: string | null;
+}
+
+export interface FilePage {
+  type: "file_page";
+  id: string;
+  url: string;
+}
+
+export type DaemonMessage = Challenge | Status | Passages | Done | FilePage | DaemonError;
 
 /** A check before the connection has given it an id. */
 export type CheckRequest = Omit<Check, "type" | "id">;

@@ -6,12 +6,12 @@ import torch
 from transformers import AutoModelForCausalLM, PreTrainedTokenizerFast
 
 from ghostlight.download import sha256_of
-from ghostlight.engine.catalogue import DEFAULT_SURROGATE, Surrogate, checkpoint_of
+from ghostlight.engine.catalogue import DEFAULT_SURROGATE, Models, Surrogate, checkpoint_of
 from ghostlight.engine.convert import convert
 from ghostlight.engine.engine import Engine
 from ghostlight.engine.install import fetch_checkpoint
 from ghostlight.engine.reading import Ask
-from tests.conftest import MODEL_CACHE
+from tests.conftest import CHECKPOINT
 from tests.samples import HUMAN
 
 TEXT = " ".join(HUMAN[3].split())
@@ -20,8 +20,8 @@ LAYERS = (9, 17)
 
 @pytest.fixture(scope="module")
 def checkpoint():
-    fetch_checkpoint(checkpoint_of(DEFAULT_SURROGATE), MODEL_CACHE / "checkpoint")
-    return MODEL_CACHE / "checkpoint"
+    fetch_checkpoint(checkpoint_of(DEFAULT_SURROGATE), CHECKPOINT)
+    return CHECKPOINT
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def reference(checkpoint):
         output = model(tokens[None], output_hidden_states=True)
     log_probs = output.logits[0, :-1].log_softmax(dim=1)
     chosen = log_probs.gather(1, tokens[1:, None])
-    return chosen[:, 0].numpy(), (log_probs > chosen).sum(dim=1).numpy(), torch.cat(output.hidden_states)[:, 1:].numpy()
+    return (log_probs > chosen).sum(dim=1).numpy(), torch.cat(output.hidden_states)[:, 1:].numpy()
 
 
 def cosines(ours, theirs):
@@ -40,16 +40,15 @@ def cosines(ours, theirs):
 
 
 def test_unquantised_logits_and_states_match(checkpoint, reference, tmp_path):
-    log_probs, ranks, states = reference
+    ranks, states = reference
     convert(checkpoint, tmp_path / "model.gguf", "BF16")
     surrogate = Surrogate("model", gguf=str(tmp_path / "model.gguf"), sha256=sha256_of(tmp_path / "model.gguf"))
-    with Engine(surrogate) as engine:
+    with Engine(Models(surrogate)) as engine:
         (reading,) = engine.read([Ask(TEXT, LAYERS, whole=True)])
     whole = reading.whole
     assert b"".join(whole.pieces).decode() == TEXT
     # llama.cpp also rounds activations to bfloat16.
-    assert np.abs(whole.log_probs - log_probs).mean() < 0.05
-    np.testing.assert_allclose(whole.log_probs, log_probs, atol=0.5)
+    assert np.abs(np.log1p(whole.ranks) - np.log1p(ranks)).mean() < 0.05
     np.testing.assert_allclose(whole.ranks, ranks, atol=3, rtol=0.3)
     assert cosines(whole.layer_means, states[1:].mean(axis=1)).min() > 0.999
     assert cosines(whole.tail_means, states[1:, -round(len(ranks) / 10) :].mean(axis=1)).min() > 0.999
@@ -58,7 +57,7 @@ def test_unquantised_logits_and_states_match(checkpoint, reference, tmp_path):
 
 
 def test_the_shipped_quantisation_stays_close(checker, reference):
-    log_probs, _, states = reference
+    ranks, states = reference
     (reading,) = checker.engine.read([Ask(TEXT, whole=True)])
-    assert np.corrcoef(reading.whole.log_probs, log_probs)[0, 1] > 0.9
+    assert np.corrcoef(np.log1p(reading.whole.ranks), np.log1p(ranks))[0, 1] > 0.9
     assert cosines(reading.whole.layer_means, states[1:].mean(axis=1)).min() > 0.95

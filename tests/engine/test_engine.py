@@ -8,7 +8,7 @@ import pytest
 
 from ghostlight.download import sha256_of
 from ghostlight.engine import engine as engine_module
-from ghostlight.engine.catalogue import Surrogate
+from ghostlight.engine.catalogue import Models, Surrogate
 from ghostlight.engine.engine import Engine
 from ghostlight.engine.reading import MAX_TOKENS, Ask
 from ghostlight.errors import EngineError
@@ -20,16 +20,16 @@ ASK = Ask("The boat was late, so we sat on the wall.", LAYERS)
 
 @pytest.fixture
 def engine(pack, home):
-    with Engine(pack.surrogate) as engine:
+    with Engine(pack) as engine:
         yield engine
 
 
 def own_model(path):
-    return Surrogate("own", gguf=str(path), sha256=sha256_of(path))
+    return Models(Surrogate("own", gguf=str(path), sha256=sha256_of(path)))
 
 
-def test_stopping_early_gives_the_states_of_a_whole_pass_at_any_urgency(checker):
-    (whole,) = checker.engine.read([Ask(HUMAN[0], LAYERS, whole=True)], "urgent")
+def test_stopping_early_gives_the_states_of_a_whole_pass_at_any_priority(checker):
+    (whole,) = checker.engine.read([Ask(HUMAN[0], LAYERS, whole=True)], "interactive")
     (early,) = checker.engine.read([Ask(HUMAN[0], LAYERS)], "background")
     assert early.whole is None
     np.testing.assert_allclose(early.states, whole.states, atol=1e-5)
@@ -37,16 +37,14 @@ def test_stopping_early_gives_the_states_of_a_whole_pass_at_any_urgency(checker)
 
 def test_batched_and_single_readings_agree(checker, pack, home):
     texts = [HUMAN[0], ASK.text, GENERATED[0]]
-    asks = [Ask(text, checker.scorer.calibration.layers, whole=text != ASK.text) for text in texts]
-    with Engine(pack.surrogate, batch=3) as packing:
+    asks = [Ask(text, LAYERS, whole=text != ASK.text) for text in texts]
+    with Engine(pack, batch=3) as packing:
         batched = packing.read(asks)
     for together, alone in zip(batched, checker.engine.read(asks), strict=True):
-        assert checker.scorer.probe.score(together.states) == pytest.approx(
-            checker.scorer.probe.score(alone.states), abs=0.06
-        )
+        np.testing.assert_allclose(together.states, alone.states, atol=0.15)
         if alone.whole:
             assert together.whole.pieces == alone.whole.pieces
-            assert np.abs(together.whole.log_probs - alone.whole.log_probs).mean() < 0.15
+            assert np.corrcoef(np.log1p(together.whole.ranks), np.log1p(alone.whole.ranks))[0, 1] > 0.99
 
 
 def test_control_tokens_stay_text(checker):

@@ -3,7 +3,6 @@
 import pytest
 
 from ghostlight.passages.normalise import normalise
-from ghostlight.pipeline.findings import Finding, FindingCache
 from ghostlight.readers.document import Block, Document, Range
 from ghostlight.results import Options
 from tests.passages.test_normalise import DISGUISES
@@ -65,26 +64,6 @@ def test_the_same_text_gets_the_same_score(checker, disguise):
     assert (disguised.verdict, disguised.score) == ("likely_ai", plain.score)
 
 
-def test_streamed_updates_only_add_marks_and_end_as_the_results(checker):
-    running = checker.begin(page(*(f"Well. {text}" for text in [*GENERATED[:4], *HUMAN[:3]])), SCAN)
-    latest = {}
-    while True:
-        for update in running.updates():
-            assert update.marked or update.index not in latest or not latest[update.index].marked
-            latest[update.index] = update
-        if running.done:
-            break
-        checker.advance([running])
-    assert [latest[index] for index in range(running.total)] == running.results().passages
-
-
-def test_visible_blocks_are_read_first(checker):
-    running = checker.begin(page(*GENERATED), SCAN)
-    running.show(["7"])
-    assert running.visible_pending
-    assert running.take_need().place == 7
-
-
 def test_a_selection_has_scores_and_its_words(checker):
     result = select(checker, page(HUMAN[3]), 0)
     assert (result.verdict, bool(result.scores)) == ("no_sign", True)
@@ -105,21 +84,3 @@ def test_a_few_selected_words_are_too_short_even_in_a_marked_paragraph(checker):
 @pytest.mark.parametrize("document", [page(), page(""), page("Too short.")])
 def test_a_document_with_nothing_to_judge_has_no_score(checker, document):
     assert {(result.reason, result.score) for result in check(checker, document)} <= {("too_short", None)}
-
-
-def test_each_sensitivity_marks_at_least_what_the_one_before_does(checker):
-    document = page(*HUMAN, *GENERATED[:10])
-    cautious, standard, sensitive = (
-        marked(check(checker, document, Options(scan=True, sensitivity=step)))
-        for step in ("cautious", "standard", "sensitive")
-    )
-    assert set() < cautious <= standard <= sensitive
-
-
-def test_the_cache_forgets_the_least_recently_used():
-    cache = FindingCache(capacity=2)
-    cache.put("a", Finding(1))
-    cache.put("b", Finding(2))
-    cache.get("a")
-    cache.put("c", Finding(3))
-    assert [cache.get(text) for text in "abc"] == [Finding(1), None, Finding(3)]

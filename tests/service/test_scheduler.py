@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from ghostlight import limits
 from ghostlight.readers.document import Document
-from ghostlight.service.protocol import Check, Priority, Refusal
+from ghostlight.results import Priority
+from ghostlight.service.protocol import Check, Refusal
 from ghostlight.service.scheduler import MAX_STREAK, Job, Scheduler
 
 

@@ -1,11 +1,12 @@
-"""`ghostlight fit` and `ghostlight evaluate`."""
+"""`ghostlight fit`, `train` and `evaluate`."""
 
 import importlib.util
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -14,8 +15,16 @@ from ghostlight.cli.progress import Progress, fetch_model
 from ghostlight.cli.terminal import printable
 from ghostlight.errors import GhostlightError
 
+if TYPE_CHECKING:
+    from ghostlight.fitting.corpus import Row
+    from ghostlight.fitting.splits import Split
+    from ghostlight.packs import PackInfo
+    from ghostlight.packs.scorer import Scorer
+
 Item = TypeVar("Item")
 
+DEFAULT_MODEL = "smollm2-135m-instruct"
+FEWEST_HUMAN_TEXTS = 2_000
 POSITIVE = click.IntRange(min=2)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -33,68 +42,186 @@ def track(items: Iterable[Item], description: str, total: int, /) -> Iterator[It
             yield item
 
 
+def new_pack_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in [
+        readings_option,
+        click.option("--replace", is_flag=True, help="Replace a pack of this name."),
+        click.option("--out", type=FOLDER, help="The folder of packs to write to. By default, your own."),
+        click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True),
+        click.option("--calibration-texts", type=POSITIVE, default=7_000, show_default=True),
+        click.option("--pairs", type=POSITIVE, default=150, show_default=True, help="They fit the three methods."),
+        click.option("--split", "split_file", type=FILE, help="Which sources calibrate and test. Drawn if absent."),
+        click.option("--surrogate", "model", default=DEFAULT_MODEL, show_default=True, help="A catalogue model."),
+        click.option("--description", default="Fitted on this computer.", help="Shown by `ghostlight models`."),
+        click.option("--name", required=True, help="The new pack's name."),
+        corpus_argument,
+    ]:
+        command = option(command)
+    return command
+
+
+@dataclass(frozen=True)
+class NewPack:
+    """The options that `fit` and `train` share."""
+
+    corpus: tuple[Path, ...]
+    name: str
+    description: str
+    model: str
+    split_file: Path | None
+    pairs: int
+    calibration_texts: int
+    seed: int
+    out: Path | None
+    replace: bool
+    readings: Path | None
+
+    def __post_init__(self) -> None:
+        from ghostlight.packs.manifest import MANIFEST, pack_folders
+
+        if not re.fullmatch(r"\w[\w.-]{0,63}", self.name):
+            raise GhostlightError("a pack's name is up to 64 letters, digits, dots and hyphens")
+        if not self.replace and ((self.folder / MANIFEST).exists() or (not self.out and self.name in pack_folders())):
+            raise GhostlightError(f"there is already a pack named {self.name}: choose another name, or add --replace")
+
+    @property
+    def folder(self) -> Path:
+        return (self.out or paths.user_packs()) / self.name
+
+    @property
+    def work(self) -> Path:
+        return self.readings or paths.readings()
+
+    def split_of(self, rows: "Sequence[Row]") -> "Split":
+        from ghostlight.fitting import splits
+
+        return splits.read_split(self.split_file) if self.split_file else splits.draw_split(rows, self.seed)
+
+    def save(self, pack: "PackInfo", scorer: "Scorer", split: "Split") -> None:
+        from msgspec.structs import replace
+
+        from ghostlight.fitting.saving import save_pack
+
+        save_pack(replace(pack, description=self.description), scorer, split, self.folder)
+        click.echo(f"Wrote {self.folder}.")
+        click.echo("Measure it with `ghostlight evaluate`, and switch to it with `ghostlight models use`.")
+
+
 @click.command()
-@corpus_argument
-@click.option("--name", required=True, help="The new pack's name.")
-@click.option("--description", default="Fitted on this computer.", help="Shown by `ghostlight models`.")
-@click.option("--surrogate", "model", default="smollm2-135m-instruct", show_default=True, help="A catalogue model.")
+@new_pack_options
 @click.option("--quantisation", default="Q4_0", show_default=True, help="Q4_0, Q8_0 or BF16.")
 @click.option("--gguf", type=FILE, help="Your own model, in place of a catalogue one.")
-@click.option("--split", "split_file", type=FILE, help="Which sources calibrate and test. Drawn if absent.")
 @click.option("--passages", type=POSITIVE, default=15_000, show_default=True, help="Passages that train the probe.")
-@click.option("--pairs", type=POSITIVE, default=150, show_default=True, help="Pairs that fit the three methods.")
-@click.option("--calibration-texts", type=POSITIVE, default=5_000, show_default=True)
-@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
-@click.option("--out", type=FOLDER, help="The folder of packs to write to. By default, your own.")
-@click.option("--replace", is_flag=True, help="Replace a pack of this name.")
-@readings_option
-def fit(
-    corpus: tuple[Path, ...],
-    name: str,
-    description: str,
-    model: str,
-    quantisation: str,
-    gguf: Path | None,
-    split_file: Path | None,
-    passages: int,
-    pairs: int,
-    calibration_texts: int,
-    seed: int,
-    out: Path | None,
-    replace: bool,
-    readings: Path | None,
-) -> None:
-    """Fit a pack on labelled JSON Lines.
+@click.option("--from-scratch", is_flag=True, help="Fit a new probe even on a small corpus.")
+def fit(quantisation: str, gguf: Path | None, passages: int, from_scratch: bool, **shared: Any) -> None:  # noqa: ANN401
+    """Fit a pack on labelled JSON Lines, without torch.
 
-    Each line has "text" and a "label" of human or llm. Each file is a source.
+    Each line has "text" and a "label" of human or llm. Each file is a source. With fewer than 2,000 human texts, it
+    adapts the default pack.
     """
-    from ghostlight import packs
+    new = NewPack(**shared)
     from ghostlight.download import sha256_of
-    from ghostlight.engine.catalogue import Surrogate
-
-    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
-        raise GhostlightError("a pack's name is up to 64 letters, digits, dots and hyphens")
-    folder = (out or paths.user_packs()) / name
-    if not replace and ((folder / packs.manifest.MANIFEST).exists() or (not out and name in packs.pack_folders())):
-        raise GhostlightError(f"there is already a pack named {name}: choose another name, or add --replace")
-    from ghostlight.fitting import splits
+    from ghostlight.engine.catalogue import DEFAULT_SURROGATE, Surrogate
+    from ghostlight.fitting import calibrate, splits
     from ghostlight.fitting.corpus import read_corpus
-    from ghostlight.fitting.fit import Budget, Fit
+    from ghostlight.fitting.fit import Budget, fit_pack
     from ghostlight.fitting.readings import StoredEngine
-    from ghostlight.fitting.saving import save_pack
+    from ghostlight.packs import PackInfo
 
-    rows = read_corpus(corpus)
-    split = splits.read_split(split_file) if split_file else splits.draw_split(rows, seed)
-    surrogate = Surrogate(model, quantisation)
+    rows = read_corpus(new.corpus)
+    surrogate = Surrogate(new.model, quantisation)
     if gguf:
         surrogate = Surrogate(gguf.stem, gguf=str(gguf.resolve()), sha256=sha256_of(gguf))
-    pack = packs.PackInfo(name, description, surrogate, folder)
-    fetch_model(pack)
+    is_small = sum(row.label == "human" for row in rows) < FEWEST_HUMAN_TEXTS
+    if is_small and surrogate == DEFAULT_SURROGATE and not from_scratch:
+        _adapt(new, rows)
+        return
+    split = new.split_of(rows)
     parts = splits.divide(rows, split)
-    with StoredEngine(surrogate, readings or paths.readings()) as engine:
-        scorer = Fit(parts, engine, Budget(passages, pairs, calibration_texts), seed, track).run()
-    save_pack(pack, scorer, splits.with_fit_sources(split, parts))
-    click.echo(f"Wrote {folder}. Measure it with `ghostlight evaluate`, and switch to it with `ghostlight models use`.")
+    calibrate.require_enough(parts.calibration)
+    pack = PackInfo(surrogate, name=new.name, description=new.description)
+    fetch_model(pack)
+    with StoredEngine(pack, new.work) as engine:
+        scorer = fit_pack(pack, parts, engine, Budget(passages, new.pairs, new.calibration_texts), new.seed, track)
+    click.echo(printable(f"Its false-alarm rates hold only for text like that of {', '.join(split.calibration)}."))
+    new.save(pack, scorer, splits.with_fit_sources(split, parts))
+
+
+def _adapt(new: NewPack, rows: "Sequence[Row]") -> None:
+    from msgspec.structs import replace
+
+    from ghostlight import packs
+    from ghostlight.fitting import splits
+    from ghostlight.fitting.adapt import Adaptation
+    from ghostlight.fitting.readings import StoredEngine
+
+    shipped = packs.read_pack(paths.bundled("models") / packs.DEFAULT_PACK)
+    chosen = splits.read_split(new.split_file) if new.split_file else splits.Split([])
+    usable = [row for row in rows if row.source not in {*chosen.test, *chosen.unused}]
+    click.echo(f"These texts are too few to calibrate a new pack, so {shipped.name} is adapted to them.")
+    fetch_model(shipped)
+    with StoredEngine(shipped, new.work) as engine:
+        adaptation = Adaptation(shipped, engine, usable, track)
+        click.echo("\n\n".join(adaptation.comparison()))
+    split = splits.read_split(shipped.folder / splits.FILE)
+    new.save(shipped, adaptation.scorer, replace(split, fit=sorted({*split.fit, *(row.source for row in usable)})))
+
+
+@click.command()
+@new_pack_options
+@click.option("--from", "start", help="A pack whose judge is trained on. By default, training starts anew.")
+@click.option("--blocks", type=POSITIVE, default=20, show_default=True, help="How many of the model's are trained.")
+@click.option("--passages", type=click.IntRange(min=0), default=12_288, show_default=True, help="For every block.")
+@click.option("--mined", type=POSITIVE, default=12_288, show_default=True, help="Hard passages, for the upper blocks.")
+@click.option("--development-passages", type=POSITIVE, default=4_000, show_default=True, help="They set the exits.")
+def train(
+    start: str | None,
+    blocks: int,
+    passages: int,
+    mined: int,
+    development_passages: int,
+    **shared: Any,  # noqa: ANN401
+) -> None:
+    """Train a pack's judge on labelled JSON Lines, with torch.
+
+    It uses a GPU where there is one. Run the same command again to resume.
+    """
+    new = NewPack(**shared)
+    _require("torch", "train")
+    _require("tokenizers", "train")
+    from ghostlight import packs
+    from ghostlight.engine.catalogue import Surrogate, checkpoint_of
+    from ghostlight.engine.install import fetch_checkpoint, install_pack
+    from ghostlight.fitting import calibrate, splits
+    from ghostlight.fitting.assemble import RULES, assemble
+    from ghostlight.fitting.corpus import read_corpus
+    from ghostlight.fitting.first_stage import Lessons
+    from ghostlight.fitting.fit import Budget
+    from ghostlight.fitting.readings import StoredEngine
+    from ghostlight.fitting.training.train import Recipe, train_judge, work_folder
+
+    surrogate = Surrogate(new.model, "Q4_0")
+    recipe = Recipe(blocks, passages, mined, new.seed, packs.find_pack(start) if start else None)
+    if recipe.start and not (recipe.start.judge and recipe.start.surrogate.name == surrogate.name):
+        raise GhostlightError(f"the pack {start} has no trained judge on {surrogate.name} to go on from")
+    rows = read_corpus(new.corpus)
+    split = splits.with_development(rows, new.split_of(rows), new.seed)
+    parts = splits.divide(rows, split)
+    calibrate.require_enough(parts.calibration)
+    checkpoint = new.work / surrogate.name
+    fetch_checkpoint(checkpoint_of(surrogate), checkpoint)
+    lessons = Lessons.of(parts.fit, RULES, new.seed, track)
+    work = work_folder(lessons, surrogate, recipe, new.work)
+    judge = train_judge(lessons, checkpoint, recipe, work, track)
+    pack = packs.PackInfo(surrogate, judge, work, name=new.name, description=new.description)
+    install_pack(pack, checkpoint=checkpoint)
+    budget = Budget(development_passages, new.pairs, new.calibration_texts)
+    with StoredEngine(pack, new.work) as engine:
+        scorer = assemble(pack, lessons, parts, engine, budget, new.seed, track)
+    split = splits.with_fit_sources(split, parts)
+    if recipe.start:
+        split = splits.after(split, splits.read_split(recipe.start.folder / splits.FILE))
+    new.save(pack, scorer, split)
 
 
 @click.command()
@@ -118,7 +245,7 @@ def evaluate(
 
     Sources that the pack was fitted or calibrated on are left out.
     """
-    _require("matplotlib")
+    _require("matplotlib", "fit")
     from ghostlight import packs, settings
     from ghostlight.engine.engine import Engine
     from ghostlight.fitting import splits
@@ -126,18 +253,19 @@ def evaluate(
     from ghostlight.fitting.evaluation import evaluate as evaluation
     from ghostlight.fitting.evaluation.trials import sample_rows
     from ghostlight.fitting.readings import StoredEngine
+    from ghostlight.pipeline.checker import wants_gpu
 
     pack = packs.find_pack(pack_name or settings.load().pack)
     split = splits.read_split(pack.folder / splits.FILE)
     rows = sample_rows(splits.unseen(read_corpus(corpus), split), human_texts, generated_texts)
     fetch_model(pack)
-    with StoredEngine(pack.surrogate, readings) if readings else Engine(pack.surrogate) as engine:
+    with StoredEngine(pack, readings) if readings else Engine(pack, use_gpu=wants_gpu()) as engine:
         text = evaluation.evaluate(pack, engine, rows, split, method_passages, out, track)
     click.echo("\n".join(map(printable, text.splitlines())))
 
 
-def _require(package: str) -> None:
+def _require(package: str, extra: str) -> None:
     if importlib.util.find_spec(package) is None:
         raise GhostlightError(
-            f'this needs {package}: in a copy of the source, run `{sys.executable} -m pip install ".[fit]"`'
+            f'this needs {package}: in a copy of the source, run `{sys.executable} -m pip install ".[{extra}]"`'
         )

@@ -55,20 +55,20 @@ def use(name: str) -> None:
 
 
 def _make_ready(name: str) -> None:
-    from ghostlight.engine.install import install
+    from ghostlight.engine.install import install_pack
     from ghostlight.packs import find_pack
 
     pack = find_pack(name)
     _check_weights(pack)
     fetch_model(pack)
     # Checks the hash of a model that was already there.
-    install(pack.surrogate)
+    install_pack(pack)
 
 
 def _check_weights(pack: "PackInfo") -> None:
     from ghostlight.packs.scorer import Scorer
 
-    Scorer.load(pack.folder)
+    Scorer.load(pack)
 
 
 def _entry(folder: Path, in_use: bool) -> dict[str, object]:
@@ -80,7 +80,7 @@ def _entry(folder: Path, in_use: bool) -> dict[str, object]:
     try:
         pack = read_pack(folder)
         surrogate = pack.surrogate.gguf or f"{pack.surrogate.name} {pack.surrogate.quantisation}"
-        entry |= {"description": pack.description, "surrogate": surrogate, "fetched": is_installed(pack.surrogate)}
+        entry |= {"description": pack.description, "surrogate": surrogate, "fetched": is_installed(pack)}
         _check_weights(pack)
     except GhostlightError as error:
         entry["error"] = str(error)

@@ -70,13 +70,13 @@ def _new_bar() -> "rich.progress.Progress":
 
 
 def fetch_model(pack: "PackInfo") -> None:
-    """Download and convert the pack's surrogate, unless it is there already."""
-    from ghostlight.engine.install import install, is_installed
+    """Download and convert the pack's models, unless they are there already."""
+    from ghostlight.engine.install import install_pack, is_installed
 
     if pack.surrogate.gguf:
         # The user's own file is never fetched, but it may have moved or changed.
-        install(pack.surrogate)
-    if is_installed(pack.surrogate):
+        install_pack(pack)
+    if is_installed(pack):
         return
     click.echo("Fetching the model. This happens once.", err=True)
     with Progress() as progress:
@@ -85,4 +85,4 @@ def fetch_model(pack: "PackInfo") -> None:
             label = f"Downloading {total / 1e6:,.0f} MB" if done < total else "Checking and converting"
             progress.show(label, done / total if total else None)
 
-        install(pack.surrogate, show)
+        install_pack(pack, show)

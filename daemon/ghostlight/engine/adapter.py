@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from ghostlight.engine.reading import Floats
+
 Adapter = Mapping[str, NDArray[np.float16]]
 """For each block and group, `BLOCK.GROUP.down` [rank, inputs] and `BLOCK.GROUP.up` [outputs, rank]."""
 

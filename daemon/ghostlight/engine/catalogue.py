@@ -1,5 +1,6 @@
-"""The surrogates that Ghostlight can fetch, each pinned by revision and hash."""
+"""The surrogates that Ghostlight can fetch, each pinned by revision and hash, and the judges built from them."""
 
+import hashlib
 from pathlib import Path
 
 from msgspec import Struct
@@ -25,6 +26,33 @@ class Surrogate(Struct, frozen=True, omit_defaults=True):
     @property
     def path(self) -> Path:
         return Path(self.gguf) if self.gguf else paths.surrogates() / f"{self.name}.{self.quantisation}.gguf"
+
+
+class Judge(Struct, frozen=True):
+    """A LoRA on the surrogate's first blocks, and a head after each of `exits` blocks. Both are in JUDGE_FILE."""
+
+    exits: tuple[int, ...]
+    quantisations: tuple[str, ...]
+    """Of each block, once the LoRA is merged into it."""
+    sha256: str
+
+
+JUDGE_FILE = "judge.npz"
+
+
+class Models(Struct, frozen=True):
+    """What a pack needs the engine to run."""
+
+    surrogate: Surrogate
+    judge: Judge | None = None
+    folder: Path = Path()
+    """Holds JUDGE_FILE."""
+
+    @property
+    def judge_path(self) -> Path:
+        """Named by its contents, so that a retrained pack never meets the GGUF of the one before."""
+        identity = hashlib.sha256(repr((self.surrogate.name, self.judge)).encode()).hexdigest()
+        return paths.surrogates() / f"judge-{identity[:16]}.gguf"
 
 
 QUANTISATIONS = ("Q4_0", "Q8_0", "BF16")

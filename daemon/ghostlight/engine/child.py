@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import logging
 import os
 import pickle
 import signal
@@ -9,32 +10,42 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from typing import IO, Any, cast
 
-from ghostlight.engine.reading import Ask, Device, Launch, Reading, Urgency
+from ghostlight import devices
+from ghostlight.engine.reading import Device, Launch
 from ghostlight.errors import EngineError
+from ghostlight.results import Priority
 
 # numpy's BLAS threads would fight llama.cpp's for the cores. And llama.cpp's would spin for milliseconds at each of
 # thousands of barriers, which on a busy computer makes a check many times slower.
 THREADING = {"OPENBLAS_NUM_THREADS": "1", "GOMP_SPINCOUNT": "5000"}
+GPU_FIRST_PASS_SECONDS = 180
+"""A GPU's driver may compile its kernels during the first pass."""
+
+logger = logging.getLogger(__name__)
 
 
 class Child:
     def __init__(self, launch: Launch, patience: float) -> None:
         self.device: Device | None = None
         self.failure: EngineError | None = None
+        gpu_build = devices.gpu_variables() if launch.use_gpu else {}
+        self.has_gpu_build = bool(gpu_build)
         self._patience = patience
+        self._has_computed = False
         self._last_heard = time.monotonic()
         self._numbers = itertools.count()
-        self._waiting: dict[int, Future[list[Reading]]] = {}
+        self._waiting: dict[int, Future[list[Any]]] = {}
         self._sending = threading.Lock()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "ghostlight.engine.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | THREADING,
+            env=os.environ | THREADING | gpu_build,
             process_group=0 if os.name == "posix" else None,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
@@ -43,17 +54,19 @@ class Child:
         self._listener = threading.Thread(target=self._listen, name="engine answers", daemon=True)
         self._listener.start()
 
-    def read(self, asks: list[Ask], urgency: Urgency) -> list[Reading]:
+    def read(self, asks: Sequence[object], priority: Priority) -> list[Any]:
         number = next(self._numbers)
-        answer: Future[list[Reading]] = Future()
+        answer: Future[list[Any]] = Future()
         if not self._waiting:
             self._last_heard = time.monotonic()
         self._waiting[number] = answer
         # From a thread, because writing to a hung child blocks.
-        threading.Thread(target=self._send, args=[(number, asks, urgency)], daemon=True).start()
+        threading.Thread(target=self._send, args=[(number, list(asks), priority)], daemon=True).start()
         while not wait([answer], timeout=0.1).done:
-            if time.monotonic() - self._last_heard > self._patience:
-                self.end(EngineError(f"the engine did not answer for {self._patience:.0f} seconds"))
+            warming_up = self.device and self.device.is_gpu and not self._has_computed
+            patience = self._patience + (GPU_FIRST_PASS_SECONDS if warming_up else 0)
+            if time.monotonic() - self._last_heard > patience:
+                self.end(EngineError(f"the engine did not answer for {patience:.0f} seconds"))
             if self.failure:
                 raise self.failure
         return answer.result()
@@ -75,7 +88,10 @@ class Child:
             with contextlib.suppress(EOFError, pickle.UnpicklingError):
                 while True:
                     self._take(*pickle.load(cast(IO[bytes], self._process.stdout)))
-            self.end(_cause_of_exit(self._process.wait()))
+            cause = _cause_of_exit(self._process.wait())
+            if not (self.failure or self._waiting):
+                logger.warning("while idle, %s", cause)
+            self.end(cause)
 
     def _take(self, number: int | None, value: Any) -> None:  # noqa: ANN401
         self._last_heard = time.monotonic()
@@ -84,6 +100,7 @@ class Child:
         elif isinstance(value, Device):
             self.device = value
         elif number is not None:
+            self._has_computed |= bool(value)
             self._waiting.pop(number).set_result(value)
 
 

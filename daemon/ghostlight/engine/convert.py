@@ -2,43 +2,66 @@
 
 import json
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import gguf
 import numpy as np
-from numpy.typing import NDArray
+
+from ghostlight.engine.adapter import GROUPS, Adapter, merged, tensor_names
+from ghostlight.engine.reading import Floats
 
 # Pre-training put this token before each document, so it makes the most neutral start.
 DOCUMENT_START = "<|endoftext|>"
+_EMBEDDINGS = "model.embed_tokens.weight"
 
 
 def convert(checkpoint: Path, target: Path, quantisation: str) -> None:
+    def tensors() -> Iterator[tuple[str, Floats, str]]:
+        for name, weights in read_tensors(checkpoint / "model.safetensors"):
+            if name == _EMBEDDINGS:
+                # Looking a token up costs the same at any precision, so only the tied output head goes below 8 bits.
+                yield name, weights, "Q8_0" if quantisation == "Q4_0" else quantisation
+            yield "lm_head.weight" if name == _EMBEDDINGS else name, weights, quantisation
+
+    _write(checkpoint, target, "llama", None, tensors())
+
+
+def convert_judge(checkpoint: Path, target: Path, adapter: Adapter, quantisations: Sequence[str]) -> None:
+    """The first blocks with the LoRA merged in, as an architecture that has no output head."""
+    source = dict(read_tensors(checkpoint / "model.safetensors"))
+
+    def tensors() -> Iterator[tuple[str, Floats, str]]:
+        yield from ((name, source[name], "Q8_0") for name in (_EMBEDDINGS, "model.norm.weight"))
+        for block, quantisation in enumerate(quantisations):
+            for group in GROUPS:
+                parts = [source[name] for name in tensor_names(block, group)]
+                stacked = merged(np.concatenate(parts), adapter, block, group)
+                changed = np.split(stacked, np.cumsum([len(part) for part in parts[:-1]]))
+                source.update(zip(tensor_names(block, group), changed, strict=True))
+            names = [name for name in source if name.startswith(f"model.layers.{block}.")]
+            yield from ((name, source.pop(name), quantisation) for name in names)
+
+    _write(checkpoint, target, "llama-embed", len(quantisations), tensors())
+
+
+def _write(
+    checkpoint: Path, target: Path, architecture: str, blocks: int | None, tensors: Iterable[tuple[str, Floats, str]]
+) -> None:
     config = json.loads((checkpoint / "config.json").read_bytes())
-    writer = gguf.GGUFWriter(target, "llama")
+    config["num_hidden_layers"] = blocks or config["num_hidden_layers"]
+    writer = gguf.GGUFWriter(target, architecture)
     _describe_architecture(writer, config)
     _describe_tokenizer(writer, json.loads((checkpoint / "tokenizer.json").read_bytes()))
-    kind = gguf.GGMLQuantizationType[quantisation]
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-
-    def add(name: str, weights: NDArray[np.float32], kind: gguf.GGMLQuantizationType) -> None:
-        writer.add_tensor(name, gguf.quantize(weights, kind), raw_dtype=kind)
-
-    for source_name, weights in read_tensors(checkpoint / "model.safetensors"):
+    rotated_heads = {"attn_q": config["num_attention_heads"], "attn_k": config["num_key_value_heads"]}
+    for source_name, weights, quantisation in tensors:
         name = str(names.get_name(source_name, try_suffixes=(".weight",)))
-        if weights.ndim == 1:
-            writer.add_tensor(name, weights)
-        elif name == "token_embd.weight":
-            # Looking a token up costs the same at any precision, so only the tied output head goes below 8 bits.
-            add(name, weights, gguf.GGMLQuantizationType.Q8_0 if quantisation == "Q4_0" else kind)
-            add("output.weight", weights, kind)
-        elif ".attn_q." in name:
-            add(name, _interleave_rotary(weights, config["num_attention_heads"]), kind)
-        elif ".attn_k." in name:
-            add(name, _interleave_rotary(weights, config["num_key_value_heads"]), kind)
-        else:
-            add(name, weights, kind)
+        if heads := rotated_heads.get(name.split(".")[-2]):
+            weights = _interleave_rotary(weights, heads)
+        kind = gguf.GGMLQuantizationType["F32" if weights.ndim == 1 else quantisation]
+        writer.add_tensor(name, gguf.quantize(weights, kind), raw_dtype=kind)
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
@@ -73,7 +96,7 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, tokenizer: dict[str, Any]) -> N
     writer.add_eos_token_id(ids[DOCUMENT_START])
 
 
-def read_tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
+def read_tensors(path: Path) -> Iterator[tuple[str, Floats]]:
     """The safetensors package cannot give bfloat16 to numpy. The format is a length, a JSON index and raw data."""
     with path.open("rb") as file:
         (index_length,) = struct.unpack("<Q", file.read(8))
@@ -86,6 +109,6 @@ def read_tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
             yield name, (high_halves.astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
 
 
-def _interleave_rotary(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
+def _interleave_rotary(weights: Floats, heads: int) -> Floats:
     """llama.cpp rotates neighbouring pairs of a head, where transformers rotates its two halves."""
     return weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)

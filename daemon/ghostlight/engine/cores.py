@@ -33,34 +33,20 @@ def lower_thread_priority() -> None:
 
 
 class RightOfWay:
-    """Ordinary jobs share the cores a chunk at a time. An urgent job has them to itself."""
+    """While an interactive job runs, the others wait at their next pause."""
 
     def __init__(self) -> None:
-        self._changed = threading.Condition()
-        self._sharing = 0
-        self._claimed = False
+        self._free = threading.Event()
+        self._free.set()
+
+    def give_way(self) -> None:
+        self._free.wait()
 
     @contextmanager
-    def shared(self) -> Iterator[None]:
-        with self._changed:
-            self._changed.wait_for(lambda: not self._claimed)
-            self._sharing += 1
+    def claimed(self) -> Iterator[None]:
+        """For one thread at a time."""
+        self._free.clear()
         try:
             yield
         finally:
-            with self._changed:
-                self._sharing -= 1
-                self._changed.notify_all()
-
-    @contextmanager
-    def exclusive(self) -> Iterator[None]:
-        with self._changed:
-            self._changed.wait_for(lambda: not self._claimed)
-            self._claimed = True
-            self._changed.wait_for(lambda: not self._sharing)
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._claimed = False
-                self._changed.notify_all()
+            self._free.set()

@@ -2,7 +2,7 @@
 
 import ctypes
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from ghostlight.errors import EngineError
 
 # Others abort when asked for a layer's input.
 ARCHITECTURES = ("llama", "qwen3")
+JUDGE_ARCHITECTURE = "llama-embed"
 GPU_DEVICE_TYPES = (1, 2)  # GGML_BACKEND_DEVICE_TYPE_GPU and _IGPU
 
 
@@ -62,7 +63,7 @@ def _architecture(path: Path) -> str | None:
 
 class Model:
     def __init__(self, path: Path, use_gpu: bool = True) -> None:
-        if (architecture := _architecture(path)) not in (*ARCHITECTURES, None):
+        if (architecture := _architecture(path)) not in (*ARCHITECTURES, JUDGE_ARCHITECTURE, None):
             raise EngineError(
                 f"{path} has the architecture {architecture}, "
                 f"and Ghostlight can read the hidden states of only {' and '.join(ARCHITECTURES)}"
@@ -72,7 +73,10 @@ class Model:
         self.gpu = gpu_name() if use_gpu else None
         parameters = llama.llama_model_default_params()
         parameters.n_gpu_layers = -1 if self.gpu else 0
-        if not self.gpu:
+        if self.gpu:
+            # The callback ends only one card's share of the graph, and the next card would run on uncomputed input.
+            parameters.split_mode = llama.LLAMA_SPLIT_MODE_NONE
+        else:
             self._no_devices = (ctypes.c_void_p * 1)()
             parameters.devices = ctypes.addressof(self._no_devices)
         # The CPU repacks the weights, and a mapped file would stay in memory beside that copy.
@@ -108,25 +112,28 @@ class Chunk:
     logits: Floats | None  # [tokens, vocabulary]
 
 
-class Context:
-    """Runs sequences through a model a chunk at a time, so memory does not depend on their length."""
+class _Context:
+    """A llama.cpp context whose passes can stop after any block."""
 
-    def __init__(self, model: Model, *, tokens: int, sequences: int, chunk: int) -> None:
+    def __init__(self, model: Model, *, tokens: int, sequences: int, chunk: int, embeddings: bool = False) -> None:
         self._model = model
-        self._chunk = chunk
-        self._last_node: bytes | None = None
+        self._claimed: Mapping[bytes, int] = {}
+        self._goes_on: Callable[[int, int], bool] = lambda *_: False
         node_name = _ggml("ggml-base", "ggml_get_name", ctypes.c_char_p, ctypes.c_void_p)
 
-        # llama.cpp asks about each node, computes up to the one that we claim, and stops when we then answer no.
-        def stop_at_last_node(node: int, asking: bool, _: int) -> bool:
-            return asking and node_name(node) == self._last_node
+        # llama.cpp asks about each node, computes up to one that we claim, shows it, and stops if we then answer no.
+        def on_node(node: int, asking: bool, _: int) -> bool:
+            if asking:
+                return node_name(node) in self._claimed
+            return self._goes_on(self._claimed[node_name(node)], node)
 
-        self._callback = llama.ggml_backend_sched_eval_callback(stop_at_last_node)
+        self._callback = llama.ggml_backend_sched_eval_callback(on_node)
         parameters = llama.llama_context_default_params()
         parameters.n_ctx = tokens
         parameters.n_seq_max = sequences
         parameters.n_batch = parameters.n_ubatch = chunk
         parameters.kv_unified = True
+        parameters.embeddings = embeddings
         parameters.pooling_type = llama.LLAMA_POOLING_TYPE_NONE
         parameters.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_AUTO
         parameters.cb_eval = self._callback
@@ -135,6 +142,60 @@ class Context:
             raise EngineError("llama.cpp ran out of memory for its context")
         self._handle = handle
         self._batch: Any = llama.llama_batch_init(chunk, 0, 1)
+
+    def _begin(self, sequences: Sequence[list[int]], depths: Sequence[int], threads: int) -> list[tuple[int, int, int]]:
+        """Claims the outputs of so many blocks, and returns the rows to decode."""
+        self._claimed = {f"l_out-{depth - 1}".encode(): number for number, depth in enumerate(depths)}
+        llama.llama_set_n_threads(self._handle, threads, threads)
+        llama.llama_memory_clear(llama.llama_get_memory(self._handle), False)
+        return [(number, place, token) for number, tokens in enumerate(sequences) for place, token in enumerate(tokens)]
+
+    def _decode(self, rows: list[tuple[int, int, int]], outputs: bool) -> None:
+        batch, count = self._batch, len(rows)
+        batch.n_tokens = count
+        tokens, places, wanted, owner_counts, owners = (
+            batch.token,
+            batch.pos,
+            batch.logits,
+            batch.n_seq_id,
+            batch.seq_id,
+        )
+        for row, (sequence, place, token) in enumerate(rows):
+            tokens[row], places[row], wanted[row], owner_counts[row] = token, place, outputs, 1
+            owners[row][0] = sequence
+        if status := llama.llama_decode(self._handle, batch):
+            raise EngineError(f"llama.cpp could not decode a batch (status {status})")
+
+
+class ExitContext(_Context):
+    """Runs whole sequences through a judge at once, so that each exit can be decided inside the pass."""
+
+    def __init__(self, model: Model, *, tokens: int, sequences: int) -> None:
+        super().__init__(model, tokens=tokens, sequences=sequences, chunk=tokens, embeddings=True)
+        pointer, size = ctypes.c_void_p, ctypes.c_size_t
+        self._copy_out = _ggml("ggml-base", "ggml_backend_tensor_get", None, pointer, pointer, size, size)
+
+    def run(
+        self, sequences: Sequence[list[int]], exits: Sequence[int], goes_on: Callable[[int, Floats], bool], threads: int
+    ) -> None:
+        """`goes_on` gets each exit's number and its states, [tokens, width]."""
+        rows = self._begin(sequences, exits, threads)
+        states = np.empty((len(rows), self._model.width), np.float32)
+
+        def on_exit(number: int, node: int) -> bool:
+            self._copy_out(node, states.ctypes.data, 0, states.nbytes)
+            return goes_on(number, states)
+
+        self._goes_on = on_exit
+        self._decode(rows, outputs=True)
+
+
+class ChunkedContext(_Context):
+    """Runs sequences through a model a chunk at a time, so memory does not depend on their length."""
+
+    def __init__(self, model: Model, *, tokens: int, sequences: int, chunk: int) -> None:
+        super().__init__(model, tokens=tokens, sequences=sequences, chunk=chunk)
+        self._chunk = chunk
         self._exposed: frozenset[int] = frozenset()
 
     def run(
@@ -143,12 +204,10 @@ class Context:
         """Without `logits`, no layer past the last one in `layers` is computed."""
         model = self._model
         self._expose(layers)
-        self._last_node = None if logits else f"l_out-{max(layers) - 1}".encode()
-        llama.llama_set_n_threads(self._handle, threads, threads)
-        llama.llama_memory_clear(llama.llama_get_memory(self._handle), False)
-        rows = [(number, place, token) for number, tokens in enumerate(sequences) for place, token in enumerate(tokens)]
+        rows = self._begin(sequences, [] if logits else [max(layers)], threads)
         for start in range(0, len(rows), self._chunk):
-            count = self._decode(rows[start : start + self._chunk], logits)
+            count = min(self._chunk, len(rows) - start)
+            self._decode(rows[start : start + count], logits)
             inputs = {layer: np.ctypeslib.as_array(self._states(layer), (count, model.width)) for layer in layers}
             scores = None
             if logits:
@@ -167,13 +226,3 @@ class Context:
         if layer == self._model.layer_count:
             return llama.llama_get_embeddings(self._handle)
         return llama.llama_get_embeddings_layer_inp(self._handle, layer)
-
-    def _decode(self, rows: list[tuple[int, int, int]], logits: bool) -> int:
-        batch = self._batch
-        batch.n_tokens = len(rows)
-        for row, (sequence, place, token) in enumerate(rows):
-            batch.token[row], batch.pos[row], batch.logits[row] = token, place, logits
-            batch.n_seq_id[row], batch.seq_id[row][0] = 1, sequence
-        if status := llama.llama_decode(self._handle, batch):
-            raise EngineError(f"llama.cpp could not decode a batch (status {status})")
-        return len(rows)

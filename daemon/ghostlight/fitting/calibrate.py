@@ -1,44 +1,130 @@
-"""Thresholds and human rates, from the scores of human documents that the fit never saw."""
+"""Thresholds and human rates, from the pipeline's scores of human documents that the fit never saw."""
 
 import itertools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
 
-from ghostlight.fitting.examples import Numbers
-from ghostlight.packs import context
-from ghostlight.packs.calibration import LengthBand, RunCuts
-from ghostlight.passages.splitting import DEFAULT_RULES
+from ghostlight.engine.engine import Engine
+from ghostlight.errors import InputError
+from ghostlight.fitting.corpus import Row
+from ghostlight.fitting.progress import Track
+from ghostlight.packs import PackInfo
+from ghostlight.packs.calibration import Calibration, Cuts, Exit, LengthBand, VoiceKind
+from ghostlight.packs.context import ContextRule, Numbers
+from ghostlight.packs.scorer import Scorer
+from ghostlight.passages.splitting import split_passages
+from ghostlight.pipeline import Checker
 from ghostlight.readers.document import Kind
+from ghostlight.results import MethodRange, Options
 
-BAND_STARTS = (0, DEFAULT_RULES.standalone_words, 70)
-FEWEST_PASSAGES_A_BAND = 100
-DOCUMENT_SIZES = (1, 3, 10, 30)
-DOCUMENTS_A_SIZE = 3000
-STANDARD_RATES: dict[Kind, float] = {"page": 0.0025, "mail": 0.008}
-"""Below the 1 in 100 that we state, because the next source is often harder than those that calibrate."""
+GATE_SHARES: dict[Kind, float] = {"page": 0.3, "mail": 0.6}
+"""The share of human passages that a scan sends on to the model. Mail is short, so it can afford more."""
+GATE_SAMPLE = 1500
+BAND_STARTS = (0, 40, 70)
+FEWEST_IN_A_SAMPLE = 100
+FEWEST_PASSAGES = 1000
+"""Fewer cannot show how rare a mark is: the rates that we state start at 1 in 100 whole documents."""
+VOICE_SIZES = (1, 2, 4, 8, 16, 32)
+FEWEST_PASSAGES_A_MEAN = 4
+STANDARD_RATES: dict[VoiceKind, float] = {"page": 0.004, "mail": 0.005, "comment": 0.0008}
+"""Below the 1 in 100 and 1 in 1,000 that we state, because the next source is often harder than these."""
 CAUTIOUS_FACTOR = 0.1
 TAIL_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class HumanPassage:
-    score: float
-    words: int
+class HumanText:
+    scores: Numbers
+    words: list[int]
     source: str
     group: str
     kind: Kind
 
 
-def length_bands(passages: Sequence[HumanPassage]) -> list[LengthBand]:
+def uncalibrated(
+    fusion: list[float],
+    estimate: list[float],
+    methods: dict[str, MethodRange],
+    layers: tuple[int, ...] = (),
+    exits: Sequence[Exit] = (),
+    company: float | None = None,
+) -> Calibration:
+    """It gives scores, and marks nothing."""
+    return Calibration(
+        layers=layers,
+        fusion=fusion,
+        estimate=estimate,
+        exits=list(exits),
+        company=company,
+        gates=dict.fromkeys(GATE_SHARES, -math.inf),
+        bands=[LengthBand(0, [0], [1])],
+        cuts=dict.fromkeys(STANDARD_RATES, Cuts([1], [math.inf], [math.inf])),
+        methods=methods,
+    )
+
+
+def require_enough(rows: Sequence[Row], fewest: int = FEWEST_PASSAGES) -> None:
+    passages = (passage for row in rows for passage in split_passages(row.document()) if not passage.reason)
+    if (count := sum(1 for _ in itertools.islice(passages, fewest))) < fewest:
+        raise InputError(
+            f"the calibration sources have {count:,} human passages, "
+            f"and it takes {fewest:,} to show that a pack marks at most 1 in 100 human texts"
+        )
+
+
+def calibrate(pack: PackInfo, scorer: Scorer, engine: Engine, rows: Sequence[Row], track: Track) -> Scorer:
+    scorer = with_calibration(scorer, gates=_gates(scorer, rows))
+    texts = score_texts(pack, scorer, engine, rows, track)
+    cuts = {kind: _cuts(texts, kind, scorer.rules.context) for kind in STANDARD_RATES}
+    return with_calibration(
+        scorer,
+        bands=_length_bands(texts),
+        cuts={kind: runs for kind, (runs, _) in cuts.items()},
+        mean_cuts={kind: means for kind, (_, means) in cuts.items()},
+    )
+
+
+def with_calibration(scorer: Scorer, **changes: object) -> Scorer:
+    return replace(scorer, calibration=structs.replace(scorer.calibration, **changes))
+
+
+def score_texts(pack: PackInfo, scorer: Scorer, engine: Engine, rows: Sequence[Row], track: Track) -> list[HumanText]:
+    """With and without company, since a full check keeps the higher score."""
+    runs = []
+    for variant in (with_calibration(scorer, company=None), scorer)[: 1 if scorer.calibration.company is None else 2]:
+        results = Checker(pack, engine, variant).run((row.document() for row in rows), Options(scan=True))
+        tracked = track(results, "Calibrating", len(rows))
+        runs.append([[one for one in result.passages if one.score is not None] for result in tracked])
+    return [
+        HumanText(
+            np.max([[one.score for one in passages] for passages in variants], axis=0),
+            [one.word_count for one in variants[0]],
+            row.source,
+            str(row.group),
+            row.kind,
+        )
+        for row, *variants in zip(rows, *runs, strict=True)
+        if variants[0]
+    ]
+
+
+def _gates(scorer: Scorer, rows: Sequence[Row]) -> dict[Kind, float]:
+    sample = rows[:: -(-len(rows) // GATE_SAMPLE)]
+    passages = (one for row in sample for one in split_passages(row.document(), None, scorer.rules.passages))
+    first_stages = [scorer.first_stage(passage.text) for passage in passages if not passage.reason]
+    return {kind: round(float(np.quantile(first_stages, 1 - share)), 3) for kind, share in GATE_SHARES.items()}
+
+
+def _length_bands(texts: Sequence[HumanText]) -> list[LengthBand]:
+    scores, words = np.concatenate([text.scores for text in texts]), np.concatenate([text.words for text in texts])
     bands = []
     for start, end in itertools.pairwise([*BAND_STARTS, math.inf]):
-        scores = [passage.score for passage in passages if start <= passage.words < end]
-        if len(scores) < FEWEST_PASSAGES_A_BAND:
-            scores = [passage.score for passage in passages]
-        falling = np.sort(scores)[::-1]
+        inside = scores[(start <= words) & (words < end)]
+        falling = np.sort(inside if len(inside) >= FEWEST_IN_A_SAMPLE else scores)[::-1]
         ranks = np.unique(np.geomspace(1, len(falling), 60).round().astype(int))[::-1]
         # Counting one more keeps the rate honest at the top: no score is rarer than the sample can show.
         rates = (ranks + 1) / (len(falling) + 1)
@@ -46,31 +132,38 @@ def length_bands(passages: Sequence[HumanPassage]) -> list[LengthBand]:
     return bands
 
 
-def run_cuts(passages: Sequence[HumanPassage], kind: Kind, seed: int) -> RunCuts:
-    """Documents of each size are strung from one source, with a group's passages together, as on one site."""
-    of_kind = [passage for passage in passages if passage.kind == kind]
-    if len(of_kind) < FEWEST_PASSAGES_A_BAND:
-        of_kind = list(passages)
-    random = np.random.default_rng(seed)
-    sources: dict[str, list[HumanPassage]] = {}
-    for passage in sorted(of_kind, key=lambda passage: passage.group):
-        sources.setdefault(passage.source, []).append(passage)
-    starts = [(source, place) for source in sources.values() for place in range(len(source))]
-    chosen = [starts[one] for one in random.permutation(len(starts))[:DOCUMENTS_A_SIZE]]
+def _cuts(texts: Sequence[HumanText], kind: VoiceKind, rule: ContextRule) -> tuple[Cuts, Cuts]:
+    """For runs and for means, which share the rate. Any human text stands in for a comment."""
+    of_kind = [text for text in texts if text.kind == kind]
+    samples = [_voices(of_kind if len(of_kind) >= FEWEST_IN_A_SAMPLE else texts, size) for size in VOICE_SIZES]
+    rate = STANDARD_RATES[kind]
 
-    def strongest_run(source: list[HumanPassage], first: int, size: int) -> float:
-        scores = np.array([source[(first + step) % len(source)].score for step in range(size)])
-        return float(context.run_strength(scores).max())
+    def measured(statistic: Callable[[Numbers], Numbers]) -> list[Numbers]:
+        return [np.array([statistic(scores).max() for scores in sample]) for sample in samples]
 
-    strengths = [np.array([strongest_run(source, first, size) for source, first in chosen]) for size in DOCUMENT_SIZES]
+    runs, means = measured(rule.run_strength), measured(rule.voice_mean)
 
-    def cuts(rate: float) -> list[float]:
-        """Long documents overlap, so they understate their own tail. Each passage is at least one more chance."""
-        measured = np.array([tail_cut(one, rate) for one in strengths])
-        by_chance = np.array([tail_cut(strengths[0], rate / size) for size in DOCUMENT_SIZES])
-        return [round(cut, 3) for cut in np.maximum.accumulate(np.maximum(measured, by_chance)).tolist()]
+    def at(rate: float) -> tuple[list[float], list[float]]:
+        has_mean = np.array(VOICE_SIZES) >= FEWEST_PASSAGES_A_MEAN
+        # The two tests mostly catch the same texts, so each can have more than half of the rate.
+        rates = np.where(has_mean, 0.7 * rate, rate)
+        run_cuts = np.maximum.accumulate(list(map(tail_cut, runs, rates)))
+        mean_cuts = np.where(has_mean, list(map(tail_cut, means, rates)), run_cuts)
+        return run_cuts.round(3).tolist(), mean_cuts.round(3).tolist()
 
-    return RunCuts(list(DOCUMENT_SIZES), cuts(STANDARD_RATES[kind]), cuts(STANDARD_RATES[kind] * CAUTIOUS_FACTOR))
+    standard, cautious = at(rate), at(rate * CAUTIOUS_FACTOR)
+    return Cuts(list(VOICE_SIZES), standard[0], cautious[0]), Cuts(list(VOICE_SIZES), standard[1], cautious[1])
+
+
+def _voices(texts: Sequence[HumanText], size: int) -> list[Numbers]:
+    """Stretches of so many passages of real documents. Where too few are that long, they are strung from one source."""
+    ordered = sorted(texts, key=lambda text: (text.source, text.group))
+    for key in (lambda text: (text.source, text.group), lambda text: text.source, lambda _: None):
+        wholes = [np.concatenate([text.scores for text in alike]) for _, alike in itertools.groupby(ordered, key)]
+        found = [whole[start : start + size] for whole in wholes for start in range(0, len(whole) - size + 1, size)]
+        if len(found) >= 2 * FEWEST_IN_A_SAMPLE:
+            break
+    return found or wholes
 
 
 def tail_cut(values: Numbers, rate: float) -> float:

@@ -8,7 +8,7 @@ from scipy.linalg import solve
 from sklearn.decomposition import PCA
 
 from ghostlight.engine.reading import Floats
-from ghostlight.fitting.examples import Numbers
+from ghostlight.packs.context import Numbers
 from ghostlight.packs.probe import Probe
 
 DIMENSIONS = 640

@@ -11,16 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghostlight.fitting.corpus import Row
-from ghostlight.passages.splitting import split_passages
-
-Numbers = NDArray[np.float64]
+from ghostlight.packs.context import Numbers
+from ghostlight.passages.splitting import PassageRules, split_passages
 
 FOLDS = 4
 MOST_OVERLAP_OF_A_REWRITE = 0.15
 """A polished text that keeps less of its original than this is the model's own wording."""
 
-STYLED_WEIGHT = 2.5
+STYLED_WEIGHT = 2.0
 """Text written to pass as human is scarce, and is what a detector most often misses."""
+SITE_WEIGHT = 1.6
+"""Real sites are what users read. Benchmarks are older and narrower."""
 
 _PLACEHOLDER = re.compile(r"\[[A-Za-z][^\]]{2,40}\]")
 # Nearly all human text in a corpus is from before 2023, so what came later would give the label away.
@@ -28,7 +29,7 @@ _RECENT_NAME = re.compile(
     r"ChatGPT|GPT-?[3-9]|Claude|Anthropic|Gemini|Copilot|DeepSeek|Qwen|\bLLMs?\b|\bMCP\b|[Aa]gentic"
 )
 _RECENT_YEAR = re.compile(r"\b202[3-9]\b")
-_ABOUT_AI = re.compile(r"\bAI\b|(?i:artificial intelligence|machine learning|deep learning|neural net|language model)")
+ABOUT_AI = re.compile(r"\bAI\b|(?i:artificial intelligence|machine learning|deep learning|neural net|language model)")
 # Some benchmarks were tokenised, or lost their line breaks, on one side only.
 _SPLIT_OFF = re.compile(r" (?=[,.!?;:](?: |$)|n't\b|'(?:s|m|re|ve|d|ll)\b)")
 _GLUED = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z ])")
@@ -42,13 +43,13 @@ class Example:
     row: Row
 
 
-def examples_of(rows: Iterable[Row]) -> list[Example]:
+def examples_of(rows: Iterable[Row], rules: PassageRules) -> list[Example]:
     """Passages as the product would cut them, each text once, and without what gives the label away."""
     examples: dict[str, Example] = {}
     for row in rows:
         is_rewrite = row.label == "polished" and row.overlap is not None and row.overlap < MOST_OVERLAP_OF_A_REWRITE
         if row.label in ("human", "llm") or is_rewrite:
-            for passage in split_passages(row.document()):
+            for passage in split_passages(row.document(), None, rules):
                 original = row.text[passage.ranges[0].start : passage.ranges[-1].end]
                 if not (passage.reason or _PLACEHOLDER.search(original) or _RECENT_NAME.search(original)):
                     text = _without_artefacts(passage.text)
@@ -66,7 +67,8 @@ def balanced_weights(examples: Sequence[Example]) -> Numbers:
     """A source counts by the root of its size. The labels are drawn level in each genre, and on the topic of AI."""
     cells = [(example.row.source, example.row.style, example.generated) for example in examples]
     sizes = Counter(cells)
-    weights = np.array([sizes[cell] ** -0.5 * (STYLED_WEIGHT if cell[1] else 1) for cell in cells])
+    weights = np.array([sizes[cell] ** -0.5 for cell in cells])
+    weights *= [STYLED_WEIGHT if one.row.style else SITE_WEIGHT if one.row.site else 1 for one in examples]
     generated = np.array([example.generated for example in examples])
     genres = np.array([str(example.row.domain) for example in examples])
     for genre in np.unique(genres):
@@ -75,7 +77,7 @@ def balanced_weights(examples: Sequence[Example]) -> Numbers:
             factor = np.clip((weights[sides[0]].sum() / weights[sides[1]].sum()) ** 0.35, 0.5, 2)
             weights[sides[0]] /= factor
             weights[sides[1]] *= factor
-    about_ai = np.array([bool(_ABOUT_AI.search(example.text)) for example in examples])
+    about_ai = np.array([bool(ABOUT_AI.search(example.text)) for example in examples])
     for side in (generated, ~generated):
         weights[side] *= len(examples) / 2 / weights[side].sum()
     if (about_ai & generated).any() and (about_ai & ~generated).any():

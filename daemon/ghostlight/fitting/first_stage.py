@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,19 +11,51 @@ from scipy.sparse import csr_matrix, diags
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from ghostlight.fitting.examples import Example, Numbers
+from ghostlight.errors import InputError
+from ghostlight.fitting.corpus import Row
+from ghostlight.fitting.examples import Example, balanced_weights, examples_of, source_folds
+from ghostlight.fitting.progress import Track
 from ghostlight.packs import ngrams
+from ghostlight.packs.context import Numbers
+from ghostlight.packs.rules import Rules
 
 FEWEST_TEXTS_A_BUCKET = 4
+FEWEST_PASSAGES = 20
 
 
-def fit_first_stage(
-    examples: Sequence[Example], weights: Numbers, folds: NDArray[np.int64], seed: int
+@dataclass(frozen=True)
+class Lessons:
+    """The passages that a pack learns from, and what the first stage makes of them."""
+
+    examples: list[Example]
+    weights: Numbers
+    folds: NDArray[np.int64]
+    ngram_weights: NDArray[np.float16]
+    unseen_scores: Numbers
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], rules: Rules, seed: int, track: Track) -> Self:
+        examples = examples_of(track(rows, "Cutting passages", len(rows)), rules.passages)
+        generated = sum(example.generated for example in examples)
+        if min(generated, len(examples) - generated) < FEWEST_PASSAGES:
+            raise InputError(f"the sources to fit on need at least {FEWEST_PASSAGES} human and as many llm passages")
+        weights, folds = balanced_weights(examples), source_folds(examples)
+        return cls(examples, weights, folds, *_fit_first_stage(examples, rules, weights, folds, seed))
+
+
+def feature_matrix(examples: Sequence[Example], rules: Rules) -> csr_matrix:
+    buckets, values = zip(
+        *map(ngrams.Hasher(rules.function_words).features, (one.text for one in examples)), strict=True
+    )
+    starts = np.cumsum([0, *map(len, buckets)])
+    return csr_matrix((np.concatenate(values), np.concatenate(buckets), starts), (len(examples), ngrams.BUCKETS))
+
+
+def _fit_first_stage(
+    examples: Sequence[Example], rules: Rules, weights: Numbers, folds: NDArray[np.int64], seed: int
 ) -> tuple[NDArray[np.float16], Numbers]:
     """The weights to ship, and the examples' out-of-fold scores."""
-    buckets, values = zip(*(ngrams.features(example.text) for example in examples), strict=True)
-    starts = np.cumsum([0, *map(len, buckets)])
-    matrix = csr_matrix((np.concatenate(values), np.concatenate(buckets), starts), (len(examples), ngrams.BUCKETS))
+    matrix = feature_matrix(examples, rules)
     generated = np.array([example.generated for example in examples])
     unseen_scores = np.zeros(len(examples))
     for fold in np.unique(folds):

@@ -66,6 +66,20 @@ def draw_split(rows: Sequence[Row], seed: int) -> Split:
     return Split(calibration=human[:calibrating], test=test)
 
 
+def with_development(rows: Sequence[Row], split: Split, seed: int) -> Split:
+    """Unless the split has a development part, a sixth of each label's fit sources become one."""
+    if split.development:
+        return split
+    fit = divide(rows, split).fit
+    development: set[str] = set()
+    for label in ("human", "llm"):
+        sources = sorted({row.source for row in fit if row.label == label})
+        if len(sources) < 2:
+            raise InputError(f"training needs {label} text from more sources: one to fit on, and one for development")
+        development.update(random.Random(seed).sample(sources, max(1, len(sources) // 6)))
+    return msgspec.structs.replace(split, development=sorted(development))
+
+
 def divide(rows: Sequence[Row], split: Split) -> Parts:
     """A group that sources of two parts share stays in the earlier part, and its other rows are dropped."""
     held_out = {*split.development, *split.calibration, *split.test, *split.unused}
@@ -89,6 +103,11 @@ def divide(rows: Sequence[Row], split: Split) -> Parts:
 
 def with_fit_sources(split: Split, parts: Parts) -> Split:
     return msgspec.structs.replace(split, fit=sorted({row.source for row in parts.fit}))
+
+
+def after(split: Split, earlier: Split) -> Split:
+    """For a pack that goes on from another: what that one was fitted on is not unseen."""
+    return msgspec.structs.replace(split, fit=sorted({*split.fit, *earlier.fit}))
 
 
 def unseen(rows: Sequence[Row], split: Split) -> list[Row]:

@@ -6,11 +6,11 @@ from pathlib import Path
 import msgspec
 
 from ghostlight import paths
-from ghostlight.engine.catalogue import Surrogate
+from ghostlight.engine.catalogue import Judge, Models, Surrogate
 from ghostlight.errors import GhostlightError
 
 DEFAULT_PACK = "smollm2-135m"
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "pack.json"
 
 
@@ -18,13 +18,13 @@ class Manifest(msgspec.Struct, frozen=True):
     format: int
     description: str
     surrogate: Surrogate
+    judge: Judge | None = None
+    """Without one, the pack's judge is a probe on the unmodified surrogate."""
 
 
-class PackInfo(msgspec.Struct, frozen=True):
+class PackInfo(Models, frozen=True, kw_only=True):
     name: str
     description: str
-    surrogate: Surrogate
-    folder: Path
 
 
 class _Versioned(msgspec.Struct):
@@ -39,7 +39,7 @@ def read_pack(folder: Path) -> PackInfo:
         manifest = msgspec.json.decode(content, type=Manifest)
     except (OSError, msgspec.MsgspecError) as error:
         raise GhostlightError(f"the pack in {folder} is damaged: {error}") from error
-    return PackInfo(folder.name, manifest.description, manifest.surrogate, folder)
+    return PackInfo(manifest.surrogate, manifest.judge, folder, name=folder.name, description=manifest.description)
 
 
 def pack_folders() -> dict[str, Path]:

@@ -1,32 +1,33 @@
-"""A check in progress: what it still needs from the surrogate, and what it can say so far."""
+"""A check in progress: what it still needs from the engine, and what it can say so far."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from ghostlight.packs.scorer import Lead
 from ghostlight.passages.splitting import Passage
 from ghostlight.pipeline.findings import Finding
 from ghostlight.results import DocumentResult, PassageResult
 
-Depth = Literal["score", "methods", "words"]
-"""How much of a finding is wanted. Each includes those before it."""
+Task = Literal["score", "sentences", "methods", "words"]
+"""What a model is asked for. The second adds to the first, and the fourth to the third."""
 
 
 @dataclass(frozen=True)
 class Need:
     place: int
     passage: Passage
-    first_stage: float
-    depth: Depth
+    lead: Lead
+    task: Task
 
 
-class Check(Protocol):
+class OpenCheck(Protocol):
     @property
     def total(self) -> int: ...
 
     @property
     def remaining(self) -> int:
-        """How many passages wait for the surrogate. It can rise as suspect ones draw in their neighbours."""
+        """How many passages wait for the engine. It can rise as suspect ones draw in their neighbours."""
 
     @property
     def done(self) -> bool: ...

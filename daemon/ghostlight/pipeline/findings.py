@@ -1,11 +1,11 @@
-"""What the surrogate's pass shows about a passage, and the cache of it."""
+"""What the models' passes show about a passage, and the cache of it."""
 
 import hashlib
 import threading
 from collections import OrderedDict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from ghostlight.engine.reading import WholePass
+from ghostlight.engine.reading import TokenLogits, WholePass
 from ghostlight.results import Scores, Word
 
 CACHED_PASSAGES = 30_000
@@ -13,7 +13,9 @@ CACHED_PASSAGES = 30_000
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    score: float
+    logits: tuple[float, ...] = ()
+    """The judge's, at each exit that it reached. A probe has one."""
+    tokens: TokenLogits | None = None
     scores: Scores | None = None
     words: list[Word] | None = None
 
@@ -26,22 +28,22 @@ class FindingCache:
         self._findings: OrderedDict[bytes, Finding] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, text: str) -> Finding | None:
-        key = _key(text)
+    def get(self, task: str, text: str) -> Finding | None:
+        key = _key(task, text)
         with self._lock:
             if key in self._findings:
                 self._findings.move_to_end(key)
             return self._findings.get(key)
 
-    def put(self, text: str, finding: Finding) -> None:
+    def put(self, task: str, text: str, finding: Finding) -> None:
         with self._lock:
-            self._findings[_key(text)] = replace(finding, words=None)
+            self._findings[_key(task, text)] = finding
             if len(self._findings) > self._capacity:
                 self._findings.popitem(last=False)
 
 
-def _key(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(), digest_size=16).digest()
+def _key(task: str, text: str) -> bytes:
+    return hashlib.blake2b(f"{task} {text}".encode(), digest_size=16).digest()
 
 
 def ranked_words(whole: WholePass) -> list[Word]:

@@ -25,13 +25,13 @@ class Model:
 
     def load(self) -> None:
         # These bring in numpy, and the daemon listens before that.
-        from ghostlight.engine.install import install, is_installed
+        from ghostlight.engine.install import install_pack, is_installed
         from ghostlight.pipeline import Checker
 
         pack = packs.find_pack(self.pack_name)
-        self._enter("loading" if is_installed(pack.surrogate) else "downloading")
+        self._enter("loading" if is_installed(pack) else "downloading")
         # Also replaces an installed file that has been damaged.
-        install(pack.surrogate, self._show_progress)
+        install_pack(pack, self._show_progress)
         self._enter("loading")
         self.checker = self.checker or Checker(pack)
         self.checker.engine.start()

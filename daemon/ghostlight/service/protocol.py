@@ -6,11 +6,11 @@ from msgspec import Struct
 
 from ghostlight.errors import GhostlightError
 from ghostlight.readers.document import Document, Omission
-from ghostlight.results import MethodRange, Options, PassageResult, Verdict
+from ghostlight.results import MethodRange, Options, PassageResult, Verdict, Wording
+from ghostlight.results import Priority as Priority
 
 VERSION = 1
 
-Priority = Literal["interactive", "visible", "background"]
 Action = Literal["pause", "resume", "reload", "quit"]
 State = Literal["downloading", "loading", "ready", "busy", "paused", "failed"]
 ErrorCode = Literal["bad_request", "protocol_version", "too_large", "queue_full", "paused", "engine", "cancelled"]
@@ -69,6 +69,20 @@ class Cancel(Struct, tag="cancel"):
     id: str
 
 
+class OpenFilePage(Struct, tag="open_file_page"):
+    """Starts the page on which the user checks files. With a `source`, the page opens with that file's report."""
+
+    id: str
+    name: str = ""
+    source: bytes | None = None
+    """Base64 in JSON."""
+
+
+class FilePage(Struct, tag="file_page"):
+    id: str
+    url: str
+
+
 class GetStatus(Struct, tag="get_status"):
     pass
 
@@ -118,6 +132,7 @@ class Done(Struct, tag="done"):
     share: float = 0
     left_out: dict[Omission, int] = {}
     fewest_words: int = 0
+    wording: Wording | None = None
 
 
 class Error(Struct, tag="error"):
@@ -139,5 +154,5 @@ class Refusal(GhostlightError):
         return Error(check_id, self.code, str(self))
 
 
-ClientMessage = Hello | Proof | Check | CheckMail | Show | Cancel | GetStatus | Control
-DaemonMessage = Challenge | Status | Passages | Done | Error
+ClientMessage = Hello | Proof | Check | CheckMail | Show | Cancel | OpenFilePage | GetStatus | Control
+DaemonMessage = Challenge | Status | Passages | Done | FilePage | Error

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, get_args
 
 from ghostlight import limits
+from ghostlight.results import Priority
 from ghostlight.service import protocol
-from ghostlight.service.protocol import DaemonMessage, Priority, Refusal
+from ghostlight.service.protocol import DaemonMessage, Refusal
 
 if TYPE_CHECKING:
-    from ghostlight.pipeline import Check
+    from ghostlight.pipeline import OpenCheck
 
 # After this many turns in a row at one priority, a client with less urgent work gets one, so that nobody starves.
 MAX_STREAK = 4
@@ -39,7 +40,7 @@ class Job:
     size: int
     newly_visible: list[str] | None = None
     """Waits here until no batch is reading the check."""
-    check: "Check | None" = None
+    check: "OpenCheck | None" = None
     """None until the document has been split into passages."""
 
     @property

@@ -15,9 +15,10 @@ from ghostlight.service.protocol import DaemonMessage, ErrorCode, Refusal, State
 from ghostlight.service.scheduler import Job, Lane, Peer, Scheduler
 from ghostlight.service.threads import in_thread
 from ghostlight.settings import Settings
+from ghostlight.wording import summarise
 
 if TYPE_CHECKING:
-    from ghostlight.pipeline import Check, Checker
+    from ghostlight.pipeline import Checker, OpenCheck
 
 PASSAGES_PER_MESSAGE = 500
 # After a failure, a check brings a new attempt, but not in a tight loop. Unasked, attempts grow rarer.
@@ -78,9 +79,9 @@ class Worker:
         self._on_change()
 
     def configure(self, settings: Settings) -> None:
-        self.settings = settings
-        if settings.pack != self.model.pack_name:
+        if (settings.pack, settings.device) != (self.settings.pack, self.settings.device):
             self.model.wanted = False
+        self.settings = settings
         self.wake()
 
     def stop(self) -> None:
@@ -142,7 +143,7 @@ class Worker:
                 self._beginning[job.lane] = asyncio.create_task(self._begin(checker, job))
 
     async def _begin(self, checker: "Checker", job: Job) -> None:
-        def begin() -> tuple["Check", list[DaemonMessage]]:
+        def begin() -> tuple["OpenCheck", list[DaemonMessage]]:
             check = checker.begin(_document(job.request), job.request.options)
             return check, _news(job, check)
 
@@ -170,10 +171,10 @@ class Worker:
     async def _advance(self, checker: "Checker", batch: list[Job]) -> None:
         begun = {job: job.check for job in self.scheduler if job.check}
         checks = {job: begun[job] for job in batch}
-        background = batch[0].priority == "background"
+        priority = batch[0].priority
 
         def advance() -> dict[Job, list[DaemonMessage]]:
-            checker.advance(list(checks.values()), background)
+            checker.advance(list(checks.values()), priority)
             # The engine's answers to earlier turns can finish a check whose turn it is not.
             return {job: _news(job, check) for job, check in begun.items() if job in checks or check.done}
 
@@ -218,7 +219,7 @@ def _document(request: protocol.Check | protocol.CheckMail) -> Document:
     return document
 
 
-def _news(job: Job, check: "Check") -> list[DaemonMessage]:
+def _news(job: Job, check: "OpenCheck") -> list[DaemonMessage]:
     updates = check.updates()
     news: list[DaemonMessage] = [
         protocol.Passages(job.request.id, updates[start : start + PASSAGES_PER_MESSAGE], check.total)
@@ -226,7 +227,8 @@ def _news(job: Job, check: "Check") -> list[DaemonMessage]:
     ]
     if check.done:
         result = check.results()
-        news.append(protocol.Done(job.request.id, result.verdict, result.share, result.left_out, result.fewest_words))
+        summary = result.verdict, result.share, result.left_out, result.fewest_words, summarise(result)
+        news.append(protocol.Done(job.request.id, *summary))
     return news
 
 

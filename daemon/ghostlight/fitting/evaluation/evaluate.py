@@ -2,21 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-
-from msgspec import structs
 
 from ghostlight.engine.engine import Engine
 from ghostlight.errors import InputError
+from ghostlight.fitting.calibrate import with_calibration
 from ghostlight.fitting.corpus import Row
 from ghostlight.fitting.evaluation import report, trials
 from ghostlight.fitting.evaluation.plots import plot
 from ghostlight.fitting.progress import Track
 from ghostlight.fitting.splits import Split
 from ghostlight.packs import PackInfo
+from ghostlight.packs.scorer import Scorer
 from ghostlight.pipeline import Checker
-from ghostlight.readers.document import Document
 from ghostlight.results import Options
 from ghostlight.storage import replacing, write_atomically
 
@@ -28,30 +26,28 @@ def evaluate(
     if len({one.generated for one in lone if trials.is_plain(one.row)}) < 2:
         raise InputError("the test sources need both human and llm passages of 50 to 170 words")
 
-    def judge(checker: Checker, options: Options, purpose: str) -> report.Judge:
-        def run(documents: Sequence[Document]) -> list[report.Results]:
-            return [result.passages for result in track(checker.run(documents, options), purpose, len(documents))]
+    def runner(checker: Checker, options: Options, purpose: str) -> report.Run:
+        return lambda documents: list(track(checker.run(documents, options), purpose, len(documents)))
 
-        return run
-
-    with Checker(pack, engine) as checker, Checker(pack, engine) as ungated:
-        # A scan that clears nothing has a full check's scores and verdicts, without the cost of the three methods.
-        calibration = ungated.scorer.calibration
-        open_gates = structs.replace(calibration, gates=dict.fromkeys(calibration.gates, -math.inf))
-        ungated.scorer = replace(ungated.scorer, calibration=open_gates)
-        judges = {
-            "Full check": judge(ungated, Options(scan=True), "Checking"),
-            "Scan": judge(checker, Options(scan=True), "Scanning"),
+    scorer = Scorer.load(pack)
+    # A scan with no gate and no company has a full check's scores, without the cost of the three methods.
+    thorough = with_calibration(scorer, gates=dict.fromkeys(scorer.calibration.gates, -math.inf), company=None)
+    with Checker(pack, engine, scorer) as checker, Checker(pack, engine, thorough) as ungated:
+        runs = {
+            "Full check": runner(ungated, Options(scan=True), "Checking"),
+            "Scan": runner(checker, Options(scan=True), "Scanning"),
         }
-        results = report.LoneResults(lone, {mode: report.lone_scores(lone, one) for mode, one in judges.items()})
-        judges["Scan, cautious"] = judge(checker, Options(scan=True, sensitivity="cautious"), "Scanning")
-        judges["Scan, sensitive"] = judge(checker, Options(scan=True, sensitivity="sensitive"), "Scanning")
+        results = report.LoneResults(lone, {mode: report.lone_scores(lone, run) for mode, run in runs.items()})
+        for sensitivity in ("cautious", "sensitive"):
+            runs[f"Scan, {sensitivity}"] = runner(checker, Options(True, sensitivity), "Scanning")
+        full_check = runner(checker, Options(), "Running the methods")
         sections = {
             "Lone passages of 50 to 170 words": report.overall_table(results),
-            "Pages and mail": report.reader_table(rows, judges),
-            "Each method alone": report.methods_table(
-                trials.balanced_sample(lone, method_passages // 2), judge(checker, Options(), "Running the methods")
+            "Pages and mail": report.reader_table(rows, runs),
+            "Sentences of spliced passages": report.sentences_table(
+                trials.spliced_passages(lone, method_passages), full_check
             ),
+            "Each method alone": report.methods_table(trials.balanced_sample(lone, method_passages // 2), full_check),
             "Lone passages by slice, in a full check": report.slice_table(results, split),
         }
     text = "\n\n".join(

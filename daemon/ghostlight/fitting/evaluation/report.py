@@ -10,17 +10,17 @@ from ghostlight.fitting.corpus import Row
 from ghostlight.fitting.evaluation import statistics, trials
 from ghostlight.fitting.evaluation.statistics import DECLINED, Figure, share
 from ghostlight.fitting.evaluation.trials import Lone
-from ghostlight.fitting.examples import Numbers
 from ghostlight.fitting.splits import Split
-from ghostlight.readers.document import Document
-from ghostlight.results import PassageResult, Scores
+from ghostlight.packs.context import Numbers
+from ghostlight.readers.document import Block, Document
+from ghostlight.results import DocumentResult, Scores
 
-Results = list[PassageResult]
-Judge = Callable[[Sequence[Document]], list[Results]]
+Run = Callable[[Sequence[Document]], list[DocumentResult]]
 
 SEPARATION_COLUMNS = ["AUROC", "Caught at 1%", "Caught at 0.1%"]
 FEWEST_IN_A_SLICE = 20
-FEWEST_MAIL_WORDS = 60
+FEWEST_MAIL_WORDS = 40
+FEWEST_IN_A_GENRE = 100
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -33,11 +33,12 @@ def separation_row(name: str, lone: Sequence[Lone], scores: Numbers) -> list[obj
     return [name, *statistics.separation(scores, generated, [one.row.group for one in lone])]
 
 
-def lone_scores(lone: Sequence[Lone], judge: Judge) -> Numbers:
-    judged = judge([one.document() for one in lone])
-    return np.array(
-        [max((one.score for one in results if one.score is not None), default=DECLINED) for results in judged]
-    )
+def top_score(result: DocumentResult) -> float:
+    return max((one.score for one in result.passages if one.score is not None), default=DECLINED)
+
+
+def lone_scores(lone: Sequence[Lone], run: Run) -> Numbers:
+    return np.array(list(map(top_score, run([one.document() for one in lone]))))
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,8 @@ class LoneResults:
     scores: dict[str, Numbers]
     """By mode. The first is the one that the slices use."""
 
-    def plain(self) -> "LoneResults":
-        kept = np.array([trials.is_plain(one.row) for one in self.passages], bool)
+    def plain(self, with_sites: bool = True) -> "LoneResults":
+        kept = np.array([trials.is_plain(one.row) and (with_sites or not one.row.site) for one in self.passages], bool)
         passages = list(itertools.compress(self.passages, kept))
         return LoneResults(passages, {mode: scores[kept] for mode, scores in self.scores.items()})
 
@@ -57,6 +58,10 @@ def overall_table(results: LoneResults) -> str:
     generated = sum(one.generated for one in plain.passages)
     header = f"{len(plain.passages) - generated:,} human and {generated:,} generated passages"
     rows = [separation_row(mode, plain.passages, scores) for mode, scores in plain.scores.items()]
+    older = results.plain(with_sites=False)
+    if 0 < len(older.passages) < len(plain.passages):
+        name = f"without the sites ({len(older.passages):,} passages)"
+        rows += [separation_row(f"{mode}, {name}", older.passages, scores) for mode, scores in older.scores.items()]
     return table([header, *SEPARATION_COLUMNS], rows)
 
 
@@ -86,7 +91,8 @@ def slice_table(results: LoneResults, split: Split) -> str:
 def _slices_of(one: Lone, split: Split) -> list[str]:
     row = one.row
     if not trials.is_plain(row):
-        return [f"attack: {row.attack or row.label}"]
+        styled = ["style: any, by a generator that the fit saw", f"style: {row.style}"]
+        return styled if row.style else [f"attack: {row.attack or row.label}"]
     length = next(f"{low:3}–{high}" for low, high in [(50, 69), (70, 99), (100, 170)] if one.words <= high)
     names = [f"length: {length} words", f"genre: {row.domain or 'not stated'}", f"source: {row.source}"]
     if one.generated:
@@ -95,9 +101,10 @@ def _slices_of(one: Lone, split: Split) -> list[str]:
     return names + ([f"writer: {row.writer}"] if row.writer else [])
 
 
-def methods_table(sample: Sequence[Lone], full_check: Judge) -> str:
+def methods_table(sample: Sequence[Lone], full_check: Run) -> str:
     judged = [
-        (one, results[0]) for one, results in zip(sample, full_check([one.document() for one in sample]), strict=True)
+        (one, result.passages[0])
+        for one, result in zip(sample, full_check([one.document() for one in sample]), strict=True)
     ]
     judged = [(one, result) for one, result in judged if result.scores]
     passages = [one for one, _ in judged]
@@ -108,60 +115,85 @@ def methods_table(sample: Sequence[Lone], full_check: Judge) -> str:
     return table([f"{len(passages):,} passages", *SEPARATION_COLUMNS[:2]], [row[:3] for row in rows])
 
 
-def reader_table(rows: Sequence[Row], judges: dict[str, Judge]) -> str:
-    columns = [_reader_figures([row for row in rows if trials.is_plain(row)], judge) for judge in judges.values()]
+def sentences_table(spliced: Sequence[trials.Spliced], full_check: Run) -> str:
+    results = full_check([Document([Block("text", one.text)]) for one in spliced])
+    found = [
+        (number, sentence.evidence, (sentence.start + sentence.end) // 2 in one.generated)
+        for number, (one, result) in enumerate(zip(spliced, results, strict=True))
+        for passage in result.passages
+        for sentence in passage.sentences or []
+    ]
+    if not found:
+        return "This pack gives no evidence by sentence."
+    numbers, evidence, generated = map(np.array, zip(*found, strict=True))
+    auroc = statistics.separation(evidence, generated, numbers.tolist())[0]
+    return table(["Passages", "Sentences", "AUROC"], [[len(spliced), len(found), auroc]])
+
+
+def reader_table(rows: Sequence[Row], runs: dict[str, Run]) -> str:
+    columns = [_reader_figures([row for row in rows if trials.is_plain(row)], run) for run in runs.values()]
     lines = [[name, figure.sample, *(column[name] for column in columns)] for name, figure in columns[0].items()]
-    return table(["What a reader sees", "Sample", *judges], [line for line in lines if line[1]])
+    return table(["What a reader sees", "Sample", *runs], [line for line in lines if line[1]])
 
 
-def _reader_figures(rows: Sequence[Row], judge: Judge) -> dict[str, Figure]:
-    def of(label: str, kind: str) -> list[Row]:
-        return [row for row in rows if (row.label, row.kind) == (label, kind)]
+def _reader_figures(rows: Sequence[Row], run: Run) -> dict[str, Figure]:
+    def checked(label: str, kind: str, fewest_words: int = 0) -> list[tuple[Row, DocumentResult]]:
+        chosen = [row for row in rows if (row.label, row.kind) == (label, kind)]
+        chosen = [row for row in chosen if len(row.text.split()) >= fewest_words]
+        return list(zip(chosen, run([row.document() for row in chosen]), strict=True))
 
-    def any_mark(documents: Iterable[Document], skip_declined: bool = True) -> Figure:
-        judged = judge(list(documents))
-        counted = [results for results in judged if not skip_declined or any(not one.reason for one in results)]
-        return share([any(one.marked for one in results) for results in counted])
+    def any_mark(texts: Iterable[tuple[object, DocumentResult]]) -> Figure:
+        return share([result.share > 0 for _, result in texts])
 
-    def documents(rows: Iterable[Row]) -> list[Document]:
-        return [row.document() for row in rows]
-
-    native, learners = ([row for row in of("human", "page") if (row.writer == "non-native") == side] for side in (0, 1))
-    generated = [row for row in of("llm", "page") if len(row.text.split()) >= trials.LONE_WORDS.start]
-    mails = [row for row in of("llm", "mail") if len(row.text.split()) >= FEWEST_MAIL_WORDS]
-    long_pages = list(trials.long_pages(native))
-    pairs = list(trials.paragraph_pairs(generated))
-    mixed = list(map(trials.page_of, trials.shuffled(long_pages), pairs))
-    inserted, around = _marks_by_origin(judge(mixed))
+    pages, mails = (
+        [(row, result) for row, result in checked("human", kind) if result.verdict != "not_checked"]
+        for kind in ("page", "mail")
+    )
+    genres: dict[str, list[tuple[Row, DocumentResult]]] = {}
+    for row, result in pages + mails:
+        for genre in trials.genres_of(row):
+            genres.setdefault(genre, []).append((row, result))
+    generated = checked("llm", "page", trials.LONE_WORDS.start)
+    long_pages = trials.shuffled(list(trials.long_pages([row for row, _ in pages if row.writer != "non-native"])))
+    mixed = map(trials.page_of, long_pages, trials.paragraph_pairs([row for row, _ in generated]))
+    inserted, around = _marks_by_origin(run(list(mixed)))
     return {
-        "Human pages with any mark": any_mark(documents(native)),
-        "The same, strung into pages of 800 words": any_mark(map(trials.page_of, long_pages)),
-        "Non-native writers' pages with any mark": any_mark(documents(learners)),
-        "Generated pages with a mark": any_mark(documents(generated), skip_declined=False),
-        "Share of their text marked": _marked_share(generated, judge(documents(generated))),
+        "Human pages or mails with any mark": any_mark(pages + mails),
+        "Of those, pages": any_mark(pages),
+        **{
+            f"Of those, {name}": any_mark(some)
+            for name, some in sorted(genres.items())
+            if len(some) >= FEWEST_IN_A_GENRE
+        },
+        "Human pages strung to 800 words or more": any_mark(enumerate(run(list(map(trials.page_of, long_pages))))),
+        "Generated pages with a mark": any_mark(generated),
+        "Share of their text marked": _marked_share(generated),
+        "Generated mails of 40 words or more with a mark": any_mark(checked("llm", "mail", FEWEST_MAIL_WORDS)),
         "Two generated paragraphs in a human page: marked": share(inserted),
         "Human passages marked in those pages": share(around),
-        "Human mails with a mark": any_mark(documents(of("human", "mail"))),
-        "Generated mails of 60 words or more with a mark": any_mark(documents(mails), skip_declined=False),
     }
 
 
-def _marks_by_origin(judged: list[Results]) -> tuple[list[bool], list[bool]]:
+def _marks_by_origin(results: list[DocumentResult]) -> tuple[list[bool], list[bool]]:
     inserted: list[bool] = []
     around: list[bool] = []
-    for result in itertools.chain.from_iterable(judged):
-        if result.ranges[0].block.startswith("inserted"):
-            inserted.append(result.marked)
-        elif not result.reason:
-            around.append(result.marked)
+    for passage in itertools.chain.from_iterable(result.passages for result in results):
+        if passage.ranges[0].block.startswith("inserted"):
+            inserted.append(passage.marked)
+        elif not passage.reason:
+            around.append(passage.marked)
     return inserted, around
 
 
-def _marked_share(rows: Sequence[Row], judged: list[Results]) -> Figure:
-    if not rows:
+def _marked_share(texts: Sequence[tuple[Row, DocumentResult]]) -> Figure:
+    if not texts:
         return statistics.NOTHING
-    lengths = np.array([len(row.text) for row in rows])
+    lengths = np.array([len(row.text) for row, _ in texts])
     marked = np.array(
-        [sum(part.end - part.start for one in results if one.marked for part in one.ranges) for results in judged]
+        [
+            sum(part.end - part.start for one in result.passages if one.marked for part in one.ranges)
+            for _, result in texts
+        ]
     )
-    return statistics.resampled(lambda some: marked[some].sum() / lengths[some].sum(), [row.group for row in rows])
+    groups = [row.group for row, _ in texts]
+    return statistics.resampled(lambda some: marked[some].sum() / lengths[some].sum(), groups)

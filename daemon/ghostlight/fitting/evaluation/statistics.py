@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
-from ghostlight.fitting.examples import Numbers
+from ghostlight.packs.context import Numbers
 
 RESAMPLES = 200
 DECLINED = -1e9

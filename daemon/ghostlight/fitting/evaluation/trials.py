@@ -2,11 +2,13 @@
 
 import itertools
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from ghostlight.fitting.corpus import Row
+from ghostlight.fitting.examples import ABOUT_AI
 from ghostlight.passages.splitting import split_passages
 from ghostlight.readers.document import Block, Document
 
@@ -14,6 +16,8 @@ Item = TypeVar("Item")
 
 LONE_WORDS = range(50, 171)
 LONG_PAGE_WORDS = 800
+
+_TWO_SENTENCES = re.compile(r"[^.!?]{50,}[.!?] [A-Z][^.!?]{50,}[.!?](?= [A-Z]|$)")
 
 
 @dataclass(frozen=True)
@@ -32,9 +36,22 @@ class Lone:
         return Document([Block("text", self.text)])
 
 
+@dataclass(frozen=True)
+class Spliced:
+    """Two sentences of one label, then two of the other."""
+
+    text: str
+    generated: range
+
+
 def is_plain(row: Row) -> bool:
-    """Polished and disguised texts are reported apart."""
-    return row.label in ("human", "llm") and not row.attack
+    """Polished, disguised and styled texts are reported apart."""
+    return row.label in ("human", "llm") and not (row.attack or row.style)
+
+
+def genres_of(row: Row) -> list[str]:
+    genres = [row.domain or "no stated genre", *(["non-native writers"] if row.writer == "non-native" else [])]
+    return genres + (["writing about AI"] if len(ABOUT_AI.findall(row.text)) >= 2 else [])
 
 
 def sample_rows(rows: Sequence[Row], most_human: int = 500, most_generated: int = 70) -> list[Row]:
@@ -69,6 +86,25 @@ def balanced_sample(lone: Sequence[Lone], each: int) -> list[Lone]:
     return [one for side in (False, True) for one in [one for one in plain if one.generated == side][:each]]
 
 
+def spliced_passages(lone: Sequence[Lone], count: int) -> list[Spliced]:
+    """Of one genre where it has both labels. The generated half comes first in every other one."""
+    openings: dict[tuple[bool, str | None], list[str]] = {}
+    for one in shuffled([one for one in lone if is_plain(one.row)]):
+        if opening := _TWO_SENTENCES.match(one.text):
+            for genre in (one.row.domain, "any"):
+                openings.setdefault((one.generated, genre), []).append(opening[0])
+    genres = [genre for is_generated, genre in openings if is_generated and genre != "any"]
+    spliced: list[Spliced] = []
+    for genre in itertools.islice(itertools.cycle(genres), count):
+        people = openings.get((False, genre)) or openings.get((False, "any"))
+        if people and openings[True, genre]:
+            human, generated = people.pop(), openings[True, genre].pop()
+            before = f"{human} " if len(spliced) % 2 else ""
+            text = before + generated + ("" if before else f" {human}")
+            spliced.append(Spliced(text, range(len(before), len(before) + len(generated))))
+    return spliced
+
+
 def long_pages(rows: Sequence[Row]) -> Iterator[list[Row]]:
     """The corpus holds excerpts. A long page is strung from one source, with a group's texts together."""
     ordered = sorted(rows, key=lambda row: (row.source, str(row.group)))
@@ -83,7 +119,8 @@ def long_pages(rows: Sequence[Row]) -> Iterator[list[Row]]:
 
 def page_of(rows: Sequence[Row], inserted: Sequence[str] = ()) -> Document:
     """The inserted paragraphs go in the middle, as blocks whose id starts with "inserted"."""
-    blocks = [Block(str(number), row.text) for number, row in enumerate(rows)]
+    paragraphs = (paragraph for row in rows for paragraph in row.text.split("\n\n"))
+    blocks = [Block(str(number), paragraph) for number, paragraph in enumerate(paragraphs)]
     middle = len(blocks) // 2
     blocks[middle:middle] = [Block(f"inserted {number}", text) for number, text in enumerate(inserted)]
     return Document(blocks)

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ghostlight.engine.adapter import GROUPS, Adapter, Floats, merged, tensor_names
+from ghostlight.engine.adapter import GROUPS, Adapter, merged, tensor_names
 from ghostlight.engine.convert import read_tensors
+from ghostlight.engine.reading import Floats
+from ghostlight.errors import InputError
 
 LORA_GAIN = 2.0
 STATISTICS_MOMENTUM = 0.05
@@ -56,17 +58,16 @@ class Block(nn.Module):
     def forward(self, states: Tensor, rotation: Tensor) -> Tensor:
         """`states` is [texts * tokens, width], and `rotation` is [2, tokens, half a head]."""
         project, (_, tokens, half) = self.projections, rotation.shape
-        mixed = project["attention_in"](unit_scale(states, self._epsilon) * self.attention_gain)
+        mixed = project["attention_in"].forward(unit_scale(states, self._epsilon) * self.attention_gain)
         heads = mixed.view(len(states) // tokens, tokens, -1, 2 * half).transpose(1, 2)
-        placed, values = heads.split([self._heads + self._shared_heads, self._shared_heads], dim=1)
+        placed, values = heads.tensor_split([self._heads + self._shared_heads], dim=1)
         (first, second), (cos, sin) = placed.chunk(2, dim=-1), rotation.to(placed.dtype)
         rotated = torch.cat([first * cos - second * sin, second * cos + first * sin], dim=-1)
-        queries, keys = rotated.split([self._heads, self._shared_heads], dim=1)
+        queries, keys = rotated.tensor_split([self._heads], dim=1)
         attended = functional.scaled_dot_product_attention(queries, keys, values, is_causal=True, enable_gqa=True)
-        states = states + project["attention_out"](attended.transpose(1, 2).reshape(states.shape))
-        gates, inner = project["mlp_in"](unit_scale(states, self._epsilon) * self.mlp_gain).chunk(2, dim=-1)
-        change: Tensor = project["mlp_out"](functional.silu(gates) * inner)
-        return states + change
+        states = states + project["attention_out"].forward(attended.transpose(1, 2).reshape(states.shape))
+        gates, inner = project["mlp_in"].forward(unit_scale(states, self._epsilon) * self.mlp_gain).chunk(2, dim=-1)
+        return states + project["mlp_out"].forward(functional.silu(gates) * inner)
 
 
 class Head(nn.Module):
@@ -108,6 +109,8 @@ class Network(nn.Module):
         config = json.loads((checkpoint / "config.json").read_bytes())
         tensors = dict(read_tensors(checkpoint / "model.safetensors"))
         width, half = config["hidden_size"], config["hidden_size"] // config["num_attention_heads"] // 2
+        if max(exits) > config["num_hidden_layers"]:
+            raise InputError(f"this model has only {config['num_hidden_layers']} blocks")
         self.exits = list(exits)
         self.blocks = [Block(tensors, number, config, rank) for number in range(max(exits))]
         self.heads = [Head(width) for _ in exits]

@@ -55,7 +55,7 @@ class Sampler:
     def __init__(self, checkpoint: Path, seed: str) -> None:
         self._tokenizer = Tokenizer.from_file(str(checkpoint / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True
-        self._start = self._tokenizer.token_to_id(DOCUMENT_START)
+        self._start = self._tokenizer.get_vocab()[DOCUMENT_START]
         self.chance = random.Random(seed)
 
     def encode(self, text: str) -> list[int]:
@@ -82,9 +82,8 @@ class Sampler:
         rows = []
         for number, pair in enumerate(zip(human, generated, strict=True)):
             for label, sample in enumerate(pair):
-                tokens, other_tokens = sample.tokens, []
-                if number == 0:
-                    tokens, other_tokens = self._splice(sample.text, pair[1 - label].text, length)
+                other = pair[1 - label]
+                tokens, other_tokens = (sample.tokens, []) if number else self._splice(sample.text, other.text, length)
                 labels = [label] * len(tokens) + [1 - label] * len(other_tokens)
                 rows.append(([*tokens, *other_tokens][:length], labels[1:length]))
         return Batch(np.array([row[0] for row in rows]), np.array([row[1] for row in rows], np.float32))

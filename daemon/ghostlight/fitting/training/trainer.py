@@ -18,10 +18,11 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from ghostlight.engine.cores import usable_cores
-from ghostlight.fitting.examples import Example, Numbers, lots
+from ghostlight.fitting.examples import Example, lots
 from ghostlight.fitting.progress import Track
 from ghostlight.fitting.training.network import Network
 from ghostlight.fitting.training.samples import TEXTS_A_LABEL, Batch, Sample, Sampler, by_length
+from ghostlight.packs.context import Numbers
 from ghostlight.storage import replacing
 
 Item = TypeVar("Item")
