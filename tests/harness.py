@@ -23,6 +23,7 @@ from tests.samples import GENERATED
 # Every wait ends as soon as its condition holds, so this only bounds a failure.
 PATIENCE = 120 * float(os.environ.get("GHOSTLIGHT_TEST_PATIENCE", "1"))
 COMMAND = [sys.executable, "-m", "ghostlight"]
+FAKE_COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("fake_engine.py"))]
 
 T = TypeVar("T")
 
@@ -76,8 +77,10 @@ class DaemonProcess:
 
     process: subprocess.Popen[bytes]
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, fake: bool = False) -> None:
+        """A `fake` one gives the chosen scores of tests/fake_engine.py, and needs no model."""
         self.home = home
+        self._command = FAKE_COMMAND if fake else COMMAND
         self.output = home.with_name(f"{home.name}-serve-output.txt")
 
     def __enter__(self) -> Self:
@@ -95,7 +98,7 @@ class DaemonProcess:
         """Returns once the daemon answers and, if `ready`, once its model is loaded."""
         with self.output.open("ab") as output:
             self.process = subprocess.Popen(
-                [*COMMAND, "serve", *([] if tray else ["--no-tray"])],
+                [*self._command, "serve", *([] if tray else ["--no-tray"])],
                 env=environment(self.home) | variables,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
