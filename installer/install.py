@@ -8,6 +8,6 @@ if __name__ == "__main__":
     bundled_wheel = next(here.glob("wheels/ghostlight-*.whl"), None)
     sys.path.insert(0, str(bundled_wheel or here.parent / "daemon"))
 
-    from ghostlight.desktop.installer.main import main
+    from ghostlight.install.bootstrap import main
 
     sys.exit(main(here if bundled_wheel else here.parent))

@@ -19,7 +19,7 @@ fail() {
 # The system's Python comes before others, because the tray's menu needs the GTK bindings that were built for it.
 find_python() {
     for python in "${GHOSTLIGHT_PYTHON:-}" "$own"/cpython-*/bin/python3 "$system_python" \
-        python3.13 python3.12 python3.11 python3; do
+        python3.13 python3.12 python3.11 python3.14 python3; do
         python=$(command -v "$python") || continue
         [ "$python" != /usr/bin/python3 ] || [ -n "$system_python" ] || continue
         "$python" -I "$here/suitable.py" 2>/dev/null && return
@@ -33,7 +33,7 @@ fetch_python() {
         { curl -fsSL --connect-timeout 10 "$1" || wget -qO- --timeout=10 --tries=1 "$1"; } 2>/dev/null |
             UV_UNMANAGED_INSTALL="$own/uv" sh >/dev/null
     }
-    version=$("$system_python" -V 2>/dev/null | grep -o '3\.1[123]') || version=3.13
+    version=$("$system_python" -V 2>/dev/null | grep -o '3\.1[1234]') || version=3.13
     [ -x "$uv" ] && UV_PYTHON_INSTALL_DIR="$own" UV_PYTHON_INSTALL_BIN=0 "$uv" --no-cache python install "$version"
 }
 
@@ -48,7 +48,7 @@ if ! find_python; then
     else
         echo "No suitable Python was found. Fetching one for Ghostlight alone."
         { fetch_python https://astral.sh/uv/install.sh && find_python; } ||
-            fail "cannot fetch a Python. Install Python 3.11, 3.12 or 3.13 (on Debian and Ubuntu, python3-venv) and try again"
+            fail "cannot fetch a Python. Install Python 3.11 to 3.14 (on Debian and Ubuntu, python3-venv) and try again"
     fi
 fi
 exec "$python" -I -B "$here/install.py" --home "$home" "$@"

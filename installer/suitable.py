@@ -1,14 +1,11 @@
 """Succeeds if the Python that runs it can hold Ghostlight. Any Python 3 may be asked."""
 
-import shutil
 import sys
-import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 
 OLDEST = (3, 11)
-# Beyond this one a dependency, pycld2, has no wheels and must be compiled.
-NEWEST_WITH_WHEELS = (3, 13)
+NEWEST = (3, 14)  # For which every library has wheels.
 
 
 def is_suitable() -> bool:
@@ -19,9 +16,7 @@ def is_suitable() -> bool:
     pinned_by_bundle = Path(__file__).with_name("python-version")
     if pinned_by_bundle.exists():
         return pinned_by_bundle.read_text().split() == ["{}.{}".format(*version)]
-    can_compile = shutil.which("c++") and Path(sysconfig.get_path("include"), "Python.h").exists()
-    has_pip = find_spec("ensurepip") is not None
-    return has_pip and version >= OLDEST and bool(version <= NEWEST_WITH_WHEELS or can_compile)
+    return OLDEST <= version <= NEWEST and find_spec("ensurepip") is not None
 
 
 if __name__ == "__main__":

@@ -71,13 +71,13 @@ def gpu_variables() -> dict[str, str]:
 
 
 def build_variables(folder: Path) -> dict[str, str]:
-    """The same for any unpacked build. One that the environment already names stays first, as in a trial."""
+    """The same for any unpacked build, with the CUDA libraries that were unpacked into it."""
     if not folder.is_dir():
         return {}
     library_path, pattern = ("PATH", "*.dll") if sys.platform == "win32" else ("LD_LIBRARY_PATH", "*.so.*")
     cuda = sorted({str(library.parent) for library in folder.glob(f"nvidia/**/{pattern}")})
-    searched = {
-        "PYTHONPATH": [os.environ.get("PYTHONPATH"), str(folder)],
-        library_path: [*cuda, os.environ.get(library_path)],
+    return {
+        name: os.pathsep.join(filter(None, [*first, os.environ.get(name)]))
+        for name, first in {"PYTHONPATH": [str(folder)], library_path: cuda}.items()
+        if first
     }
-    return {name: os.pathsep.join(filter(None, folders)) for name, folders in searched.items() if any(folders)}

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from ghostlight import limits, settings
-from ghostlight.desktop import diagnosis as doctor
+from ghostlight.install import doctor
 from ghostlight.readers.document import Block, Document
 from ghostlight.results import Options
 from ghostlight.service import client, instance, pairing, presence

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ghostlight.desktop.installer.hardware import GPU_BUILDS
+from ghostlight.install.hardware import GPU_BUILDS
 
 
 @click.command()
@@ -23,8 +23,8 @@ def bundle(folder: Path, gpu_builds: tuple[str, ...]) -> None:
     """
     from ghostlight import packs
     from ghostlight.cli.progress import fetch_model
-    from ghostlight.desktop.bundling import make_bundle, require_vacant
     from ghostlight.engine.install import install, is_installed
+    from ghostlight.install.bundle import make_bundle, require_vacant
 
     require_vacant(folder)
     fetch_model(packs.find_pack(packs.DEFAULT_PACK))

@@ -9,7 +9,7 @@ def doctor() -> None:
 
     It checks the engine, model, device, port, browsers and extension. The exit status is 1 if there is a problem.
     """
-    from ghostlight.desktop.diagnosis import diagnose
+    from ghostlight.install.doctor import diagnose
 
     problems = 0
     for subject, finding in diagnose():

@@ -5,26 +5,27 @@ import sys
 
 import click
 
-from ghostlight.desktop.installer.hardware import ENGINE_CHOICES
 from ghostlight.errors import GhostlightError
+from ghostlight.install.hardware import ENGINE_CHOICES
 
 no_desktop_option = click.option(
     "--no-desktop", is_flag=True, help="Register with no browser, and do not start at login."
 )
-
-
-@click.command()
-@no_desktop_option
-@click.option(
+engine_option = click.option(
     "--engine",
     metavar="BUILD",
     type=click.Choice(ENGINE_CHOICES),
     help="Install this build of llama.cpp: auto, cpu, metal, vulkan, a CUDA one such as cu124, or source.",
 )
+
+
+@click.command()
+@no_desktop_option
+@engine_option
 def setup(no_desktop: bool, engine: str | None) -> None:
     """Fetch the model, register with browsers, and start at login.
 
-    It asks nothing, and is safe to repeat. Where there is a GPU, it also looks for a build of the engine that uses it.
+    It asks nothing, and is safe to repeat. Where there is a GPU, it times it against the CPU and takes the faster.
     """
     _set_up(no_desktop, engine)
     if not no_desktop:
@@ -33,15 +34,17 @@ def setup(no_desktop: bool, engine: str | None) -> None:
 
 @click.command(hidden=True)
 @no_desktop_option
+@engine_option
+@click.option("--offline", is_flag=True)
 @click.pass_context
-def finish_install(context: click.Context, no_desktop: bool) -> None:
+def finish_install(context: click.Context, no_desktop: bool, engine: str | None, offline: bool) -> None:
     from ghostlight.cli.check import check
     from ghostlight.desktop.launch import ensure_daemon
     from ghostlight.service.instance import stop_daemon
 
     how_to_call = _place_command()
     stop_daemon()
-    _set_up(no_desktop, engine=None)
+    _set_up(no_desktop, engine, may_compile=not offline)
     try:
         ensure_daemon().close()
         click.echo("Ghostlight is running.")
@@ -54,22 +57,22 @@ def finish_install(context: click.Context, no_desktop: bool) -> None:
     click.echo(f"\nGhostlight is installed. {how_to_call}")
 
 
-def _set_up(no_desktop: bool, engine: str | None) -> None:
+def _set_up(no_desktop: bool, engine: str | None, may_compile: bool = True) -> None:
     from ghostlight import settings
     from ghostlight.cli.progress import fetch_model
-    from ghostlight.desktop import setting_up
-    from ghostlight.desktop.installer.lock import one_at_a_time
     from ghostlight.desktop.placement import Account
     from ghostlight.engine.install import install
+    from ghostlight.install import setting_up
     from ghostlight.packs import find_pack
+    from ghostlight.storage import locked
 
-    with one_at_a_time(setting_up.lock_file()):
-        setting_up.choose_engine(engine, _warn)
+    with locked(setting_up.lock_file(), lambda: click.echo("Another set-up is running. Waiting for it to end.")):
         pack = find_pack(settings.load(_warn).pack)
         fetch_model(pack)
         # A model that is there but damaged is fetched again.
         install(pack.surrogate)
         click.echo(f"The model of the pack {pack.name} is ready.")
+        setting_up.choose_engine(engine, pack.name, may_compile=may_compile)
         setting_up.build_extensions()
         if not no_desktop:
             setting_up.join_desktop(Account.current())
@@ -83,7 +86,7 @@ def _warn(warning: str) -> None:
 
 def _explain_extensions() -> None:
     from ghostlight.desktop.extension_build import folder
-    from ghostlight.desktop.setting_up import thunderbird_archives
+    from ghostlight.install.setting_up import thunderbird_archives
 
     click.secho("\nTo add the extension", bold=True)
     click.echo(

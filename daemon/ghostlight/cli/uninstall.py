@@ -9,8 +9,8 @@ def uninstall(with_packs: bool) -> None:
     from pathlib import Path
 
     from ghostlight import paths
-    from ghostlight.desktop import removal
     from ghostlight.desktop.placement import Account
+    from ghostlight.install import removal
 
     for kept in removal.uninstall(Account.current(), with_packs=with_packs):
         why = "the packs that you fitted" if kept == paths.user_packs() else "Ghostlight's set-up did not place it"

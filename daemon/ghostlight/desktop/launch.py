@@ -56,7 +56,7 @@ def _require_loopback() -> None:
         raise GhostlightError(f"Ghostlight cannot start while the loopback interface is down: {error}") from error
 
 
-def spawn_detached(command: list[str], **variables: str) -> subprocess.Popen[bytes]:
+def spawn_detached(command: list[str] | str, **variables: str) -> subprocess.Popen[bytes]:
     def spawn(creationflags: int = 0) -> subprocess.Popen[bytes]:
         # A browser waits for its host's pipes to close, so the daemon must hold none of them.
         return subprocess.Popen(

@@ -2,10 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from ghostlight import paths, settings
-from ghostlight.desktop import autostart, browsers, removal, setting_up
+from ghostlight import devices, paths, settings
+from ghostlight.desktop import autostart, browsers
 from ghostlight.desktop.scripts import command_script
 from ghostlight.fitting.starter import write_credits
+from ghostlight.install import removal, setting_up
 from ghostlight.service import client
 
 
@@ -23,6 +24,7 @@ def test_nothing_is_left_on_any_system(system, account_on, registry, home):
     command_script(account).place()
     settings.update(sensitivity="cautious")
     plant(paths.readings() / "model-8" / "3f" / "3f00.npy")
+    plant(devices.gpu_builds_folder() / "cu124" / "llama_cpp" / "__init__.py")
     write_credits(home / "corpus")
 
     assert removal.uninstall(account, with_packs=False) == []

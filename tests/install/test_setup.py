@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 from ghostlight import settings
-from ghostlight.desktop import autostart, browsers, setting_up
-from ghostlight.desktop.installer.lock import one_at_a_time
+from ghostlight.desktop import autostart, browsers
 from ghostlight.desktop.placement import Account
+from ghostlight.install import setting_up
 from ghostlight.service import client
+from ghostlight.storage import locked
 from tests.harness import COMMAND, PATIENCE
 
 
@@ -45,7 +46,7 @@ def test_damaged_settings_are_named_and_kept(cli, home):
 
 
 def test_a_second_setup_waits_for_the_first(home):
-    with one_at_a_time(setting_up.lock_file()):
+    with locked(setting_up.lock_file()):
         second = subprocess.Popen([*COMMAND, "setup", "--no-desktop"], stdout=subprocess.PIPE, text=True)
         assert "Another set-up is running" in second.stdout.readline()
         assert not (home / "extension").exists()

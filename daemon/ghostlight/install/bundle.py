@@ -1,21 +1,23 @@
 """Makes a folder from which Ghostlight installs on a computer that has no network."""
 
 import shutil
+import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Sequence
-from importlib.metadata import distribution
+from importlib.metadata import Distribution, distribution
 from pathlib import Path
 
 from ghostlight import paths
 from ghostlight.desktop import extension_build
-from ghostlight.desktop.installer.bundle_layout import Bundle, this_platform, this_python
-from ghostlight.desktop.installer.engine_wheels import PACKAGE
-from ghostlight.desktop.installer.packages import PipError, build_wheel, pip
-from ghostlight.desktop.installer.runtime import Runtime
-from ghostlight.desktop.repacking import repack
-from ghostlight.desktop.setting_up import engine_wheels, require_pip
 from ghostlight.errors import GhostlightError
+from ghostlight.install.builds import PACKAGE, EngineWheels
+from ghostlight.install.layout import Bundle, Runtime, this_platform
+from ghostlight.install.packages import PipError, build_wheel, pip
+from ghostlight.install.setting_up import require_pip
+
+ADDED_ON_INSTALLING = ("INSTALLER", "REQUESTED", "direct_url.json")
 
 
 def require_vacant(folder: Path) -> None:
@@ -41,7 +43,7 @@ def make_bundle(folder: Path, model_files: Sequence[Path], gpu_builds: Sequence[
 def _fill(bundle: Bundle, model_files: Sequence[Path], gpu_builds: Sequence[str]) -> None:
     shutil.copytree(paths.bundled("installer"), bundle.folder, ignore=shutil.ignore_patterns("__pycache__"))
     bundle.platform_file.write_text(this_platform() + "\n")
-    bundle.python_file.write_text(this_python() + "\n")
+    bundle.python_file.write_text(sysconfig.get_python_version() + "\n")
     _add_libraries(bundle, _add_engines(bundle, gpu_builds))
     bundle.surrogates.mkdir()
     for file in model_files:
@@ -56,7 +58,7 @@ def _fill(bundle: Bundle, model_files: Sequence[Path], gpu_builds: Sequence[str]
 
 def _add_engines(bundle: Bundle, gpu_builds: Sequence[str]) -> Path:
     """Returns the CPU's wheel."""
-    wheels = engine_wheels()
+    wheels = EngineWheels.for_this_python()
     for build in gpu_builds:
         print(f"Fetching the {build} build of the engine.", flush=True)
         try:
@@ -80,3 +82,16 @@ def _add_libraries(bundle: Bundle, engine: Path) -> None:
         ghostlight = repack(distribution("ghostlight"), bundle.wheels)
     pip(python, "fetch the libraries", "wheel", "--wheel-dir", bundle.wheels, ghostlight, engine, "pip")
     (bundle.wheels / engine.name).unlink()
+
+
+def repack(package: Distribution, folder: Path) -> Path:
+    """Turn an installed package back into a wheel, in a folder that holds no other."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        for file in package.files or []:
+            # Commands lie outside the package's folder, and installing makes them again.
+            if file.hash and file.parts[0] != ".." and file.name not in ADDED_ON_INSTALLING:
+                Path(scratch, file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(str(file.locate()), Path(scratch, file))
+        subprocess.run([sys.executable, "-P", "-m", "wheel", "pack", "-d", folder, scratch], check=True)
+    return next(folder.glob("*.whl"))

@@ -1,12 +1,13 @@
-"""The README's first command, run for real in a clean home, and the offline bundle that its installation makes."""
+"""The README's first command, run for real in a clean home, over the first release and from an offline bundle."""
 
 import json
-import os
 import shlex
 import shutil
 import subprocess
 import sys
-from importlib.metadata import distribution
+import sysconfig
+import venv
+from contextlib import closing
 from pathlib import Path
 
 import platformdirs.macos
@@ -14,13 +15,18 @@ import platformdirs.unix
 import pytest
 
 from ghostlight import paths, settings
-from ghostlight.desktop.installer.engine_wheels import INDEX_VARIABLE, PACKAGE
-from ghostlight.desktop.repacking import repack
+from ghostlight.engine.install import install_pack
+from ghostlight.install import bootstrap
+from ghostlight.install.layout import Runtime
+from ghostlight.packs import find_pack
 from ghostlight.service import client, pairing
-from tests.harness import PATIENCE, link_surrogates
+from tests.conftest import MODEL_CACHE
+from tests.harness import PATIENCE, link_surrogates, run_cli
 from tests.samples import GENERATED
 
 INSTALLER = paths.bundled("installer")
+LIBRARIES = str(Path(pytest.__file__).parents[1])
+FIRST_RELEASE = "006cf7f"
 NO_NETWORK = ["unshare", "--map-root-user", "--net"]
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it runs the Linux installer")
@@ -44,38 +50,71 @@ def new_user(monkeypatch, tmp_path):
     return user
 
 
-def test_install_upgrade_bundle_and_uninstall(new_user, surrogate_files, tmp_path, monkeypatch):
-    # The engine under test stands in for the makers' wheel, and the converted model for its download.
-    repack(distribution(PACKAGE), Path(os.environ[INDEX_VARIABLE], "cpu"))
-    link_surrogates(surrogate_files, paths.home())
+def test_the_first_release_upgrades_in_place_and_keeps_settings_pairing_and_packs(new_user, surrogate_files, tmp_path):
+    archive = tmp_path / "release.tar"
+    if subprocess.run(["git", "-C", INSTALLER.parent, "archive", "-o", archive, FIRST_RELEASE]).returncode:
+        pytest.skip("this checkout lacks the history")
+    run("tar", "-xf", archive, "-C", tmp_path)
+    shutil.copytree(tmp_path / "models/smollm2-135m", paths.user_packs() / "mine")
+    with pytest.MonkeyPatch.context() as patch:
+        fitted = find_pack("mine")
+        patch.setenv(paths.HOME_VARIABLE, str(MODEL_CACHE))
+        model_files = {*surrogate_files, *install_pack(fitted)}
+    link_surrogates(model_files, paths.home())
+    # The environment borrows the tests' libraries and engine. The bundle's test installs them all for real.
+    environment = Runtime(paths.home()).environment
+    venv.create(environment, symlinks=True)
+    Path(sysconfig.get_path("purelib", vars={"base": environment}), "tests.pth").write_text(LIBRARIES)
 
-    said = run("sh", INSTALLER / "install.sh", "--engine", "cpu", cwd="/")
-    assert "Likely AI" in said
+    run("sh", tmp_path / "installer/install.sh")
+    run("ghostlight", "config", "sensitivity", "cautious")
+    run("ghostlight", "config", "pack", "mine")
+    old_daemon = client.current_status().pid
+    stored = {file: file.read_bytes() for file in (settings.file(), pairing.file(), *fitted.folder.iterdir())}
+
+    said = run("sh", INSTALLER / "install.sh", cwd="/")
+    assert "Engine: trying" not in said, "a working engine is kept"
     assert "Load unpacked" in said
-    assert "problem" not in run("ghostlight", "doctor")
-    assert not list(paths.home().glob("runtime/environment/lib/*/site-packages/torch"))
-
-    first_daemon, first_pairing = client.current_status().pid, pairing.read()
-    settings.update(sensitivity="cautious")
-    assert "Engine:" not in run("sh", INSTALLER / "install.sh"), "a working engine is kept"
-    assert client.current_status().pid != first_daemon
-    assert (pairing.read(), settings.read().sensitivity) == (first_pairing, "cautious")
-
-    bundle = tmp_path / "the bundle"
-    run("ghostlight", "bundle", bundle)
-    assert len(list(bundle.glob("extensions/*"))) == 3
-    run("ghostlight", "uninstall")
+    assert {file: file.read_bytes() for file in stored} == stored
+    assert client.current_status().pid != old_daemon
+    assert client.current_status().pack == "mine"
+    assert "set-up measured CPU" in run("ghostlight", "doctor")
+    assert json.loads(run("ghostlight", "check", "--json", "-", input=GENERATED[0]))["passages"][0]["marked"]
+    run("ghostlight", "uninstall", "--packs")
     assert not list(new_user.iterdir())
 
+
+def test_a_bundle_installs_without_a_network(new_user, surrogate_files, tmp_path, monkeypatch):
     if subprocess.run([*NO_NETWORK, "true"]).returncode:
-        pytest.skip("cannot make a network namespace here, so the bundle was not installed")
+        pytest.skip("cannot make a network namespace here")
+    bundle = tmp_path / "the bundle"
+    run_cli(link_surrogates(surrogate_files, tmp_path / "home"), "bundle", bundle, check=True, timeout=10 * PATIENCE)
+    assert len(list(bundle.glob("extensions/*"))) == 3
+
     monkeypatch.delenv("XDG_CACHE_HOME")
-    install = shlex.join(["sh", str(bundle / "install.sh")])
-    answer = run(*NO_NETWORK, "sh", "-c", f"{install} >&2 && ghostlight check --json -", input=GENERATED[0])
-    assert json.loads(answer)["passages"][0]["score"] is not None
+    said = run(*NO_NETWORK, "sh", bundle / "install.sh")
+    assert "trying the ready-made cpu build" in said
+    assert "Likely" in said
+    assert not list(paths.home().glob("runtime/environment/lib/*/site-packages/torch"))
     shutil.rmtree(bundle)
     run("ghostlight", "uninstall")
     assert not list(new_user.iterdir())
+
+
+def test_a_new_environment_has_pip_and_notes_a_cache_of_its_own_making(new_user, monkeypatch):
+    monkeypatch.delenv("XDG_CACHE_HOME")
+    runtime = Runtime(paths.home())
+    bootstrap._create(runtime, pip_wheel=None)
+    assert runtime.cache_note.read_text() == str(new_user / ".cache/pip")
+
+
+def test_a_second_installer_waits_for_the_first(new_user):
+    with (
+        closing(bootstrap._lock(Runtime(paths.home()).lock_file)),
+        subprocess.Popen(["sh", INSTALLER / "install.sh"], stdout=subprocess.PIPE, text=True) as second,
+    ):
+        assert second.stdout.readline() == "Waiting for another installer.\n"
+        second.kill()
 
 
 @pytest.fixture
@@ -150,7 +189,5 @@ def test_a_bundle_never_overwrites_a_folder(cli, tmp_path):
 
 
 def test_the_installer_needs_only_the_standard_library():
-    script = (
-        f"import sys; sys.path.append({str(INSTALLER.parent / 'daemon')!r}); import ghostlight.desktop.installer.main"
-    )
+    script = f"import sys; sys.path.append({str(INSTALLER.parent / 'daemon')!r}); import ghostlight.install.bootstrap"
     run(sys.executable, "-I", "-S", "-c", script)

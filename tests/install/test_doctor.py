@@ -5,9 +5,10 @@ from pathlib import Path
 import msgspec
 from websockets.sync.client import connect
 
-from ghostlight import __version__, settings
-from ghostlight.desktop import extension_build, setting_up
+from ghostlight import __version__, devices, settings
+from ghostlight.desktop import extension_build
 from ghostlight.desktop.placement import Account
+from ghostlight.install import setting_up
 from ghostlight.service import protocol
 
 
@@ -18,8 +19,10 @@ def findings(result, level):
 def test_a_healthy_installation_has_no_problem(cli, private_daemon):
     setting_up.join_desktop(Account.current())
     private_daemon.start()
+    devices.write_survey(devices.Survey(timings=[devices.Timing("vulkan", "A slow GPU", 2.5)], prefers_gpu=False))
     result = cli("doctor")
     assert result.returncode == 0, result.stdout
+    assert "A slow GPU, vulkan build: 2.5 passages a second" in result.stdout
     assert findings(result, "ok").keys() == {"Home", "Engine", "Model", "Device", "Daemon", "Port", "Browsers", "Login"}
 
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections.abc import Mapping
+from importlib.metadata import distributions
 from pathlib import Path
 
 from ghostlight.errors import GhostlightError
@@ -45,11 +46,17 @@ def build_wheel(
     return next(folder.glob("*.whl"))
 
 
-def install_wheel(python: Path, task: str, wheel: Path) -> None:
-    """Install it with what it needs, even over another build of the same version."""
-    # Python compiles a module at first use, and most modules of the dependencies are never used.
-    pip(python, task, "install", "--no-compile", "--no-warn-conflicts", wheel)
-    pip(python, task, "install", "--no-deps", "--force-reinstall", wheel)
+def install_requirements(python: Path, wheel: Path, but: str | None = None) -> None:
+    (package,) = distributions(path=[str(wheel)])
+    needed = [line for line in package.requires or [] if "extra ==" not in line and not (but and line.startswith(but))]
+    if needed:
+        # Python compiles a module at first use, and most modules of the libraries are never used.
+        pip(python, f"install what {package.name} needs", "install", "--no-compile", "--no-warn-conflicts", *needed)
+
+
+def install_alone(python: Path, wheel: Path) -> None:
+    """Even over another build of the same version."""
+    pip(python, f"install {wheel.name}", "install", "--no-deps", "--force-reinstall", wheel)
 
 
 def _wait_showing_life(process: subprocess.Popen[str]) -> str:

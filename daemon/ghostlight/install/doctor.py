@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ghostlight import __version__, packs, paths, settings
+from ghostlight import __version__, devices, packs, paths, settings
 from ghostlight.desktop import autostart, browsers, extension_build
-from ghostlight.desktop.installer.hardware import Hardware
-from ghostlight.desktop.installer.probe import Abilities, probe
 from ghostlight.desktop.native_host import LENGTH
 from ghostlight.desktop.placement import Account
 from ghostlight.desktop.scripts import host_script
 from ghostlight.engine.install import verify
 from ghostlight.errors import EngineError, GhostlightError
+from ghostlight.install import trial
+from ghostlight.install.hardware import Hardware, require_cpp_runtime
 from ghostlight.service import client, instance, pairing, presence, protocol
 
 LOW_DISK_MEGABYTES = 50
@@ -64,7 +64,7 @@ class _Doctor:
         self._account = Account.current()
         self._hardware = Hardware.detect()
         self._settings = settings.Settings()
-        self._abilities: Abilities | None = None
+        self._abilities: trial.Abilities | None = None
         self._pack: packs.PackInfo | None = None
         self._status: protocol.Status | None = None
 
@@ -78,13 +78,14 @@ class _Doctor:
         self._settings = settings.read()
 
     def engine(self) -> Iterator[Finding]:
+        require_cpp_runtime()
         try:
-            self._abilities = found = probe(Path(sys.executable), self._hardware)
+            self._abilities = found = trial.probe(Path(sys.executable))
         except EngineError as error:
             yield Finding("problem", f"llama-cpp-python is unusable, as {error}: run `ghostlight setup --engine auto`")
             return
         yield Finding("ok", f"llama-cpp-python {found.version}, with {' '.join(found.features) or 'no vector code'}")
-        if found.slow:
+        if found.is_slow(self._hardware.cpu_flags):
             yield Finding("problem", "this build is slow, as it lacks AVX2: run `ghostlight setup --engine source`")
 
     def model(self) -> Iterator[Finding]:
@@ -97,20 +98,20 @@ class _Doctor:
         if self._pack is None or self._abilities is None:
             yield Finding("note", "not tried: mend the engine and the model first")
             return
-        from ghostlight.pipeline import Checker
+        from ghostlight.engine.engine import Engine
 
-        with Checker(self._pack) as checker:
-            checker.engine.start()
-            yield Finding("ok", f"the model loads on {checker.engine.device}")
-            if checker.engine.notice:
-                yield Finding("note", f"{checker.engine.notice}. Close other programs that use the GPU")
-        if not self._abilities.gpu and self._hardware.gpu_builds():
-            yield Finding(
-                "note", "there is a GPU, which this engine does not use: try `ghostlight setup --engine auto`"
-            )
-        cuda = self._hardware.cuda
-        if cuda and not cuda.runtimes:
-            yield Finding("note", "the CUDA build needs NVIDIA's CUDA toolkit: install it, then " + SET_UP)
+        survey, use_gpu = devices.read_survey(), devices.use_gpu(self._settings.device)
+        with Engine(self._pack, use_gpu=use_gpu) as engine:
+            device = engine.start()
+        yield Finding("ok", f"the model loads on {device.name}")
+        yield from (Finding("ok", f"set-up measured {timing}") for timing in survey.timings)
+        measure_again = "`ghostlight setup --engine auto` measures again"
+        if engine.notice:
+            yield Finding("problem", f"{engine.notice}. Close other programs that use the GPU, or {measure_again}")
+        elif not device.is_gpu and use_gpu and (survey.gpu_build or self._settings.device == "gpu"):
+            yield Finding("problem", f"the GPU is wanted, and the engine finds none: {measure_again}")
+        elif len(survey.timings) < 2 and survey.choice == "auto" and self._hardware.gpu_builds():
+            yield Finding("note", f"there is a GPU, and no build of the engine that uses it: {measure_again}")
 
     def daemon(self) -> Iterator[Finding]:
         self._status = status = client.current_status()

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import sys
 from dataclasses import dataclass
-from importlib.metadata import Distribution
+from importlib.metadata import requires
 from pathlib import Path
 
-from ghostlight.desktop.installer.packages import PipError, build_wheel
+from ghostlight.install.hardware import CUDA_BUILDS
+from ghostlight.install.packages import PipError, build_wheel, pip
 
 PACKAGE = "llama-cpp-python"
 MAKERS_INDEX = "https://abetlen.github.io/llama-cpp-python/whl"
@@ -18,17 +20,21 @@ COMPILERS = {
     "darwin": ((), "run `xcode-select --install` if you have not"),
     "win32": (("cl", "g++"), "install the C++ workload of Microsoft's Visual Studio Build Tools"),
 }
+# For each back end: the program that compiling it needs, and its CMake switch.
+TOOLKITS = {
+    "cu": ("nvcc", "-DGGML_CUDA=ON"),
+    "vulkan": ("glslc", "-DGGML_VULKAN=ON"),
+    "metal": ("xcrun", "-DGGML_METAL=ON"),
+}
 
 
-def pinned_version(ghostlight: Distribution) -> str:
-    return next(line for line in ghostlight.requires or [] if line.startswith(f"{PACKAGE}==")).partition("==")[2]
+def can_compile(build: str) -> bool:
+    return any(shutil.which(program) for name, (program, _) in TOOLKITS.items() if build.startswith(name))
 
 
-def gpu_toolkit(build: str) -> tuple[str, str] | None:
-    """The program that compiling this GPU build needs, and its CMake switch."""
-    if build.startswith("cu"):
-        return "nvcc", "-DGGML_CUDA=ON"
-    return {"vulkan": ("glslc", "-DGGML_VULKAN=ON"), "metal": ("xcrun", "-DGGML_METAL=ON")}.get(build)
+def cuda_libraries(build: str) -> str:
+    """The makers' wheels need cuBLAS and the CUDA runtime, and carry neither. NVIDIA publishes both as wheels."""
+    return "cuda-toolkit[cublas,cudart]=={}.{}.*".format(*CUDA_BUILDS[build].version)
 
 
 @dataclass(frozen=True)
@@ -39,25 +45,31 @@ class EngineWheels:
     """An address or a folder, with one part for each build: `INDEX/cpu`, `INDEX/metal` and so on."""
 
     @classmethod
-    def from_usual_index(cls, python: Path, version: str) -> "EngineWheels":
-        return cls(python, version, os.environ.get(INDEX_VARIABLE) or MAKERS_INDEX)
+    def for_this_python(cls) -> "EngineWheels":
+        pin = next(line for line in requires("ghostlight") or [] if line.startswith(f"{PACKAGE}=="))
+        return cls(Path(sys.executable), pin.partition("==")[2], os.environ.get(INDEX_VARIABLE) or MAKERS_INDEX)
 
     def prebuilt(self, build: str, folder: Path) -> Path:
+        """A CUDA build comes with NVIDIA's wheels beside it."""
         if "://" in self.index:
             # An index that cannot be reached must not hold up the next way.
-            source = ["--index-url", f"{self.index.rstrip('/')}/{build}", "--retries", "0", "--timeout", "15"]
+            links, source = [], ["--index-url", f"{self.index.rstrip('/')}/{build}", "--retries=0", "--timeout=15"]
         else:
-            source = ["--no-index", "--find-links", Path(self.index, build).absolute().as_uri()]
+            links, source = ["--find-links", Path(self.index, build).absolute().as_uri()], ["--no-index"]
         try:
-            return self._wheel(folder, "--only-binary", ":all:", *source)
+            wheel = self._wheel(folder, "--only-binary=:all:", *source, *links)
         except PipError as error:
             raise PipError(f"{self.index} has none for this system, or cannot be reached") from error
+        if build in CUDA_BUILDS:
+            options = ["--only-binary=:all:", *links, cuda_libraries(build)]
+            pip(self.python, "fetch NVIDIA's libraries", "wheel", "--wheel-dir", folder, *options)
+        return wheel
 
     def compiled(self, build: str, system: str, folder: Path, *, reuse: bool) -> Path:
         """With `reuse`, pip may answer from its cache of built wheels, which takes no notice of CMake's switches."""
-        toolkit = gpu_toolkit(build)
+        for_gpu = [switch for name, (_, switch) in TOOLKITS.items() if build.startswith(name)]
         # GGML_NATIVE is off by default where SOURCE_DATE_EPOCH is set, and then no vector instruction is used.
-        switches = ["-DGGML_NATIVE=ON", "-DLLAVA_BUILD=OFF", *(toolkit[1:] if toolkit else [])]
+        switches = ["-DGGML_NATIVE=ON", "-DLLAVA_BUILD=OFF", *for_gpu]
         variables = {"CMAKE_ARGS": " ".join([*switches, os.environ.get("CMAKE_ARGS", "")])}
         try:
             return self._wheel(folder, *([] if reuse else ["--no-cache-dir"]), variables=variables)

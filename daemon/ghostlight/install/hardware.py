@@ -5,19 +5,30 @@ import platform
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+
+from ghostlight.errors import GhostlightError
 
 Version = tuple[int, int]
 
-# Newest first: the CUDA version, and the lowest and highest compute capability, from llama-cpp-python's README.
-CUDA_BUILDS: dict[str, tuple[Version, Version, Version]] = {
-    "cu132": ((13, 2), (7, 5), (99, 0)),
-    "cu130": ((13, 0), (7, 5), (99, 0)),
-    "cu125": ((12, 5), (6, 0), (99, 0)),
-    "cu124": ((12, 4), (6, 0), (99, 0)),
-    "cu123": ((12, 3), (6, 0), (99, 0)),
-    "cu122": ((12, 2), (6, 0), (99, 0)),
-    "cu121": ((12, 1), (6, 0), (99, 0)),
-    "cu118": ((11, 8), (6, 0), (8, 9)),
+
+class CudaBuild(NamedTuple):
+    version: Version
+    lowest_capability: Version
+    highest_capability: Version = (99, 0)
+    on_windows: bool = True
+
+
+# Newest first, from llama-cpp-python's README and release workflow.
+CUDA_BUILDS = {
+    "cu132": CudaBuild((13, 2), (7, 5)),
+    "cu130": CudaBuild((13, 0), (7, 5)),
+    "cu125": CudaBuild((12, 5), (6, 0)),
+    "cu124": CudaBuild((12, 4), (6, 0)),
+    "cu123": CudaBuild((12, 3), (6, 0), on_windows=False),
+    "cu122": CudaBuild((12, 2), (6, 0), on_windows=False),
+    "cu121": CudaBuild((12, 1), (6, 0), on_windows=False),
+    "cu118": CudaBuild((11, 8), (6, 0), (8, 9)),
 }
 GPU_BUILDS = ("metal", "vulkan", *CUDA_BUILDS)
 ENGINE_CHOICES = ("auto", "cpu", "source", *GPU_BUILDS)
@@ -31,8 +42,6 @@ class Cuda:
     driver: Version
     """The newest CUDA version that the driver runs."""
     capability: Version
-    runtimes: frozenset[int]
-    """Major versions of the CUDA libraries that are installed. The wheels need them, and do not carry them."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +64,27 @@ class Hardware:
         cuda = self.cuda
         suitable = [
             name
-            for name, (version, lowest, highest) in CUDA_BUILDS.items()
-            if cuda and version <= cuda.driver and version[0] in cuda.runtimes and lowest <= cuda.capability <= highest
+            for name, build in CUDA_BUILDS.items()
+            if cuda
+            and build.version <= cuda.driver
+            and build.lowest_capability <= cuda.capability <= build.highest_capability
+            and (build.on_windows or self.system != "win32")
         ]
-        return suitable[:1] + (["vulkan"] if self.vulkan else [])
+        return suitable + (["vulkan"] if self.vulkan else [])
+
+
+def family(build: str) -> str:
+    """Builds of one family differ only in CUDA's minor version."""
+    return build[:-1] if build in CUDA_BUILDS else build
+
+
+def require_cpp_runtime() -> None:
+    """The engine and other libraries need it, and a clean Windows lacks it."""
+    if sys.platform == "win32" and _library("", "msvcp140.dll") is None:
+        raise GhostlightError(
+            "Microsoft's Visual C++ Redistributable is missing: "
+            "install it from https://aka.ms/vs/17/release/vc_redist.x64.exe and try again"
+        )
 
 
 def _cpu_flags() -> frozenset[str]:
@@ -71,8 +97,7 @@ def _cpu_flags() -> frozenset[str]:
 
 def _library(linux: str, windows: str) -> ctypes.CDLL | None:
     try:
-        # winmode=0 searches PATH, where the CUDA toolkit puts its libraries.
-        return ctypes.CDLL(windows if sys.platform == "win32" else linux, winmode=0)
+        return ctypes.CDLL(windows if sys.platform == "win32" else linux)
     except OSError:
         return None
 
@@ -86,12 +111,7 @@ def _cuda() -> Cuda | None:
     driver.cuDriverGetVersion(ctypes.byref(version))
     for value, attribute in zip((major, minor), COMPUTE_CAPABILITY_ATTRIBUTES, strict=True):
         driver.cuDeviceGetAttribute(ctypes.byref(value), attribute, device)
-    majors = {needed[0] for needed, _, _ in CUDA_BUILDS.values()}
-    return Cuda(
-        driver=(version.value // 1000, version.value % 1000 // 10),
-        capability=(major.value, minor.value),
-        runtimes=frozenset(n for n in majors if _library(f"libcublas.so.{n}", f"cublas64_{n}.dll")),
-    )
+    return Cuda((version.value // 1000, version.value % 1000 // 10), (major.value, minor.value))
 
 
 def _has_vulkan_gpu() -> bool:

@@ -1,1 +1,0 @@
-"""Builds Ghostlight's Python environment. No dependency exists yet, so it uses the standard library only."""

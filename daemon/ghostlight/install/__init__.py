@@ -1,0 +1,1 @@
+"""Installing, setting up, diagnosing and removing Ghostlight."""
