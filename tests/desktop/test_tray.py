@@ -15,11 +15,10 @@ from PIL import ImageGrab
 from ghostlight import settings
 from ghostlight.desktop import autostart, clipboard, gtk
 from ghostlight.desktop.placement import Account
-from ghostlight.desktop.tray.actions import Actions, summary
+from ghostlight.desktop.tray.actions import Actions
 from ghostlight.desktop.tray.backend import NO_PANEL
 from ghostlight.desktop.tray.pictures import picture
 from ghostlight.errors import GhostlightError
-from ghostlight.results import DocumentResult, PassageResult
 from ghostlight.service import instance
 from ghostlight.wording import TITLES
 from tests.harness import PATIENCE, run_cli, wait_until
@@ -162,8 +161,8 @@ def test_with_no_display_the_clipboard_command_says_so(cli):
 @pytest.mark.parametrize(
     ("text", "answer"),
     [
-        ("\n\n".join(GENERATED), f"Clipboard: {TITLES['likely_ai']}, in "),
-        ("Hello.", f"Clipboard: {TITLES['not_checked']}. This is too short"),
+        ("\n\n".join(GENERATED), f"Clipboard: {TITLES['likely_ai']}. "),
+        ("Hello.", f"Clipboard: {TITLES['not_checked']}. Left out"),
     ],
     ids=["generated", "short"],
 )
@@ -172,16 +171,3 @@ def test_the_menu_tells_the_verdict_on_the_clipboard(text, answer, daemon, monke
     told = Queue()
     Actions(SimpleNamespace(pairing=daemon.pairing), told.put).check_clipboard()
     assert told.get(timeout=PATIENCE).startswith(answer)
-
-
-@pytest.mark.parametrize(
-    ("verdicts", "start"),
-    [
-        ([], f"{TITLES['not_checked']}."),
-        (["no_sign", "not_checked"], f"{TITLES['no_sign']}. That does not show"),
-        (["likely_ai", "possibly_ai", "not_checked"], f"{TITLES['likely_ai']}, in 1 of 2 passages."),
-    ],
-)
-def test_the_summary_gives_the_strongest_verdict(verdicts, start):
-    passages = [PassageResult(index, [], verdict) for index, verdict in enumerate(verdicts)]
-    assert summary(DocumentResult(passages, {}, 40)).startswith(start)

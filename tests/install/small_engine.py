@@ -10,7 +10,7 @@ STEM = f"llama_cpp_python-{VERSION}"
 ILLEGAL_INSTRUCTION = "import os, signal; os.kill(os.getpid(), signal.SIGILL)"
 
 
-def write_wheel(folder, label, *, gpu=False, features=("AVX2",), on_import="", rate=10, score=0):
+def write_wheel(folder, label, *, gpu=False, features=("AVX2",), on_import="", rate=10, score=0, more_files=None):
     """`rate` and `score` are what measuring it is to give."""
     description = "CPU : " + "".join(f"{feature} = 1 | " for feature in features)
     module = f"""{on_import}
@@ -19,7 +19,7 @@ def llama_backend_init(): pass
 def llama_supports_gpu_offload(): return {gpu}
 def llama_print_system_info(): return {description.encode()}
 """
-    return _pack(folder, "llama_cpp_python", VERSION, {"llama_cpp.py": module})
+    return _pack(folder, "llama_cpp_python", VERSION, {"llama_cpp.py": module, **(more_files or {})})
 
 
 def write_nvidias_wheel(folder, version):

@@ -11,7 +11,7 @@ from ghostlight.desktop import autostart, clipboard
 from ghostlight.desktop.placement import Account
 from ghostlight.errors import GhostlightError, InputError
 from ghostlight.readers.document import Block, Document
-from ghostlight.results import DocumentResult, Options
+from ghostlight.results import Options
 from ghostlight.service import client, logs
 from ghostlight.service.daemon import Daemon
 
@@ -57,7 +57,8 @@ class Actions:
             (outcome,) = daemon.check([Document([Block("0", text)])], options, priority="interactive")
             if isinstance(outcome, InputError):
                 raise outcome
-            self._tell(f"Clipboard: {summary(outcome)}")
+            summary = wording.summarise(outcome)
+            self._tell(f"Clipboard: {summary.title}. {summary.explanation}")
 
     @contextmanager
     def _failure_told(self) -> Iterator[None]:
@@ -65,12 +66,3 @@ class Actions:
             yield
         except GhostlightError as error:
             self._tell(f"Failed: {error}")
-
-
-def summary(result: DocumentResult) -> str:
-    """The strongest verdict, in the words that every interface uses."""
-    strongest = [passage for passage in result.passages if passage.verdict == result.verdict]
-    judged = sum(passage.verdict != "not_checked" for passage in result.passages)
-    where = f", in {len(strongest)} of {judged} passages" if judged > 1 else ""
-    explanation = wording.describe(strongest[0], result.fewest_words).explanation if strongest else ""
-    return f"{wording.TITLES[result.verdict]}{where}. {explanation}".strip()
