@@ -23,12 +23,12 @@ def bundle(folder: Path, gpu_builds: tuple[str, ...]) -> None:
     """
     from ghostlight import packs
     from ghostlight.cli.progress import fetch_model
-    from ghostlight.engine.install import install, is_installed
+    from ghostlight.engine.install import install_pack, is_installed
     from ghostlight.install.bundle import make_bundle, require_vacant
 
     require_vacant(folder)
     fetch_model(packs.find_pack(packs.DEFAULT_PACK))
-    surrogates = {pack.surrogate for pack in packs.available_packs() if not pack.surrogate.gguf}
-    model_files = [file for surrogate in surrogates if is_installed(surrogate) for file in install(surrogate)]
+    fetched = [pack for pack in packs.available_packs() if not pack.surrogate.gguf and is_installed(pack)]
+    model_files = sorted({file for pack in fetched for file in install_pack(pack)})
     make_bundle(folder, model_files, gpu_builds)
     click.echo(f"Copy {folder} to the other computer, and run its install.sh there (install.ps1 on Windows).")

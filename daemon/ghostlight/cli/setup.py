@@ -61,7 +61,7 @@ def _set_up(no_desktop: bool, engine: str | None, may_compile: bool = True) -> N
     from ghostlight import settings
     from ghostlight.cli.progress import fetch_model
     from ghostlight.desktop.placement import Account
-    from ghostlight.engine.install import install
+    from ghostlight.engine.install import install_pack
     from ghostlight.install import setting_up
     from ghostlight.packs import find_pack
     from ghostlight.storage import locked
@@ -70,7 +70,7 @@ def _set_up(no_desktop: bool, engine: str | None, may_compile: bool = True) -> N
         pack = find_pack(settings.load(_warn).pack)
         fetch_model(pack)
         # A model that is there but damaged is fetched again.
-        install(pack.surrogate)
+        install_pack(pack)
         click.echo(f"The model of the pack {pack.name} is ready.")
         setting_up.choose_engine(engine, pack.name, may_compile=may_compile)
         setting_up.build_extensions()

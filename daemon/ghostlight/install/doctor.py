@@ -14,7 +14,7 @@ from ghostlight.desktop import autostart, browsers, extension_build
 from ghostlight.desktop.native_host import LENGTH
 from ghostlight.desktop.placement import Account
 from ghostlight.desktop.scripts import host_script
-from ghostlight.engine.install import verify
+from ghostlight.engine.install import verify_pack
 from ghostlight.errors import EngineError, GhostlightError
 from ghostlight.install import trial
 from ghostlight.install.hardware import Hardware, require_cpp_runtime
@@ -90,7 +90,7 @@ class _Doctor:
 
     def model(self) -> Iterator[Finding]:
         pack = packs.find_pack(self._settings.pack)
-        verify(pack.surrogate, pack.surrogate.path)
+        verify_pack(pack)
         self._pack = pack
         yield Finding("ok", f"pack {pack.name}, and its model is whole")
 

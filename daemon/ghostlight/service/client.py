@@ -15,9 +15,9 @@ from websockets.sync.client import connect as open_websocket
 from ghostlight import __version__, limits
 from ghostlight.errors import EngineError, GhostlightError, InputError
 from ghostlight.readers.document import Document
-from ghostlight.results import DocumentResult, Options, PassageResult
+from ghostlight.results import DocumentResult, Options, PassageResult, Priority
 from ghostlight.service import pairing, presence, protocol
-from ghostlight.service.protocol import Action, ClientMessage, DaemonMessage, Priority, Status
+from ghostlight.service.protocol import Action, ClientMessage, DaemonMessage, Status
 
 # Documents are sent ahead, so that the engine's batches are full and it never waits for the reader.
 WINDOW_DOCUMENTS = 32
