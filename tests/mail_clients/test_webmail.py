@@ -22,7 +22,7 @@ from tests.mail_clients.letters import (
 )
 from tests.mail_clients.roundcube import roundcube
 from tests.mails import as_html, wrapped
-from tests.samples import GENERATED
+from tests.samples import GENERATED, HUMAN_MAIL
 
 ADDRESSES = {
     "fastmail": "https://app.fastmail.com/mail/Inbox/",
@@ -99,9 +99,7 @@ def test_each_message_is_judged_apart_and_neither_inbox_nor_draft_is_touched(ses
 @pytest.mark.parametrize("name", ADDRESSES)
 def test_changed_markup_falls_back_to_the_page_scan_less_the_inbox(session, name):
     page = fixture_page(name, reply="", plain_reply="", quoted="", plain_generated=as_html(GENERATED_MAIL))
-    changed = re.sub(
-        "ii gt|UniqueMessageBody|msg-body|message-view-body|v-Message-body|proton-root|messagebody", "x", page
-    )
+    changed = re.sub(MESSAGE_MARKUP, "x", page)
     with session.recording() as checks:
         visit(session, ADDRESSES[name], changed.replace("<pre", "<div").replace("</pre", "</div"))
         wait_for_marks(session)
@@ -127,8 +125,12 @@ def test_real_roundcube(session, imap_port, tmp_path):
     mailbox, page = Mailbox(imap_port, "roundcube"), session.browser.page
     generated = [letter("Plain", wrapped(GENERATED_MAIL)), letter("Rich", as_html(GENERATED_MAIL), subtype="html")]
     replies = [letter("Re: one", PLAIN_REPLY), letter("Re: two", HTML_REPLY, subtype="html")]
+    replies.append(letter("With a file", HUMAN_MAIL))
+    replies[-1].add_attachment(OTHER_GENERATED_MAIL, disposition="inline", filename="notes.txt")
     for message in generated + replies:
         mailbox.deliver(message)
+    saved = letter("Saved", wrapped(OTHER_GENERATED_MAIL))
+    mailbox.deliver(saved, "Drafts")
 
     def read(message):
         page.locator("#messagelist").get_by_text(message["Subject"]).click()
@@ -156,6 +158,12 @@ def test_real_roundcube(session, imap_port, tmp_path):
             assert page.input_value("#composebody") == draft
             assert GENERATED_MAIL.split("\n\n")[1][:30] in draft
             assert GENERATED_MAIL.split("\n\n")[1][:30] not in sent_text(checks())
+
+            page.goto(f"{address}?_task=mail&_mbox=Drafts")
+            read(saved)
+            page.frame_locator("#messagecontframe").get_by_text("This is a draft message").wait_for()
+            assert session.finished_scan()["marks"] == 0
+            assert OTHER_GENERATED_MAIL.split("\n\n")[1][:30] not in sent_text(checks())
         page.goto("about:blank")
     # Roundcube itself marks what is read.
     assert all(mailbox.flags(message) <= {"\\Seen"} for message in generated + replies)
