@@ -16,6 +16,14 @@ DISGUISES = {
     "soft hyphens": lambda text: text.replace("o", "o\u00ad"),
     "byte order mark": lambda text: "\ufeff" + text,
     "cyrillic letters": lambda text: text.translate(str.maketrans("aeopcIN", "аеорсІΝ")),
+    "other ignorable characters": lambda text: text.replace("a", "a\u034f").replace("n", "n\U000e0100\u180b"),
+    "braille blanks for spaces": lambda text: text.replace(" ", "\u2800"),
+    "fillers for spaces": lambda text: text.replace(" ", "\u3164"),
+    "fillers in words": lambda text: text.replace("e", "\u3164e").replace("o", "\u115fo"),
+    "latin look-alikes": lambda text: text.translate(str.maketrans("aiyo", "ɑıʏᴏ")),
+    "coptic letters": lambda text: text.translate(str.maketrans("oc", "ⲟⲥ")),
+    "broken words": lambda text: text.replace("Nobody", "No-\nbody").replace("happy", "hap-\r\n  py"),
+    "broken at a soft hyphen": lambda text: text.replace("owner", "own\u00ad\ner"),
     "full-width letters": lambda text: text.replace("s", "ｓ"),
     "emphasis": lambda text: text.replace(" the ", " **the** ").replace(" and", " _and_").replace(" was", " `was`"),
     "link": lambda text: text.replace(" the ", " [the](https://example.org/a_(b)) "),
@@ -34,9 +42,25 @@ def test_wrapping_at_any_width_changes_nothing(width):
     assert normalise(textwrap.fill(PLAIN, width)) == normalise(PLAIN)
 
 
-@pytest.mark.parametrize("text", ["Это русский текст, а не маскировка.", "The α and β subunits of snake_case_name."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Это русский текст, а не маскировка.",
+        "The α and β subunits of snake_case_name.",
+        "Yıldız met Søren, Nguyễn and Wałęsa at a café in Diyarbakır, for smørrebrød.",
+        "A well-known pre-war map.",
+    ],
+)
 def test_real_foreign_letters_and_identifiers_stay(text):
     assert normalise(text) == text
+
+
+def test_a_hyphen_at_a_lines_end_stays_only_in_a_compound():
+    assert normalise("long-\nterm Kuber-\nnetes up-to-\ndate de-\nfault") == "long-term Kubernetes up-to-date default"
+
+
+def test_a_tower_of_accents_is_cut_short():
+    assert len(normalise("a" + "\u0301\u0316" * 50_000)) < 32
 
 
 @settings(derandomize=True, deadline=None)

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ghostlight import limits
 from ghostlight.errors import InputError
-from ghostlight.passages.splitting import split_passages
+from ghostlight.passages.splitting import PassageRules, cut_document, split_passages
 from ghostlight.readers.document import Block, Document, Range
 from tests.samples import GENERATED, HUMAN
 
@@ -72,6 +73,73 @@ def test_offsets_point_into_the_original():
     text = f"🙂\r\n\r\n  {first}\r\n \r\n{second}  "
     judged = [passage for passage in split(text) if not passage.reason]
     assert [text[part.start : part.end] for passage in judged for part in passage.ranges] == [first, second]
+
+
+RULES = PassageRules(standalone_words=25)
+THIRTY = [" ".join(text.split()[:30]) + "." for text in GENERATED[:2]]
+
+
+def cut(blocks, selection=None, **fields):
+    numbered = [Block(str(number), *block) for number, block in enumerate(blocks)]
+    return cut_document(Document(numbered, **fields), selection, RULES)
+
+
+def test_nothing_is_joined_across_voices_and_a_short_voice_leans_on_no_other():
+    blocks = [(GENERATED[0],), (THIRTY[0], None, "a"), (SHORT[0], None, "b"), (SHORT[1], None, "c"), (SHORT[2],)]
+    assert [(passage.voice, len(passage.ranges), passage.reason) for passage in cut(blocks).passages] == [
+        ("", 1, None),
+        ("a", 1, None),
+        ("b", 1, "too_short"),
+        ("c", 1, "too_short"),
+        ("", 1, None),
+    ]
+
+
+@pytest.mark.parametrize("kind", ["page", "mail"])
+def test_a_selection_is_cut_paragraph_by_paragraph_whoever_wrote_it(kind):
+    blocks = [(THIRTY[0],), (THIRTY[1],), (GENERATED[2], "quote", "attached")]
+    selection = [Range(str(number), 0, len(block[0])) for number, block in enumerate(blocks)]
+    selected = cut(blocks, selection, kind=kind, left_out={"hidden": 3})
+    assert ([passage.ranges for passage in selected.passages], selected.left_out) == (
+        [[part] for part in selection],
+        {},
+    )
+
+
+def test_every_word_left_out_is_counted_under_its_cause():
+    blocks = [(SHORT[0],), ("The boat", "heading"), ("make all", "code"), (GERMAN,), (SHORT[1],), ("Yes.", None, "a")]
+    assert cut(blocks, left_out={"hidden": 3}).left_out == {
+        "hidden": 3,
+        "too_short": 3,
+        "code": 2,
+        "language": len(GERMAN.split()),
+    }
+    mail = [(f"{GENERATED[0]}\n\nRegards,\nSam\n\n> Is it\n> late?",), ("A text file.", None, "attached")]
+    assert cut(mail, kind="mail").left_out == {"signature": 2, "quoted": 6}
+
+
+BLOCKS = st.tuples(
+    st.sampled_from([*SHORT, *THIRTY, GERMAN, GENERATED[2], "Thanks,", "Sam Sample", "x = {y}; z = {w};"]),
+    st.sampled_from([None, None, None, "quote", "signature", "code", "heading"]),
+    st.sampled_from(["", "", "a", "b"]),
+)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(BLOCKS, max_size=10), st.sampled_from(["page", "mail"]))
+def test_each_word_is_either_judged_or_counted(blocks, kind):
+    result = cut(blocks, kind=kind)
+    judged = [passage for passage in result.passages if not passage.reason]
+    assert sum(passage.words for passage in judged) + sum(result.left_out.values()) == sum(
+        len(text.split()) for text, _, _ in blocks
+    )
+    assert all(blocks[int(part.block)][2] == passage.voice for passage in judged for part in passage.ranges)
+
+
+def test_too_many_paragraphs_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PARAGRAPHS", 2)
+    with pytest.raises(InputError, match="too large"):
+        split(*SHORT)
 
 
 def test_bad_requests_are_named():

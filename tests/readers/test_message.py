@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from ghostlight import limits
 from ghostlight.errors import InputError
 from ghostlight.readers.mail.flowed import unflow
-from ghostlight.readers.mail.message import mail_document, mail_headers
+from ghostlight.readers.mail.message import attached_files, mail_document, mail_headers, parse_message
 from tests.mails import as_html, forms, message, own_text
 from tests.samples import GENERATED, HUMAN
 
@@ -46,6 +46,19 @@ def test_an_attached_message_is_a_quote():
     mail.add_attachment(message(THEIRS))
     blocks = mail_document(bytes(mail)).blocks
     assert [(block.text.strip(), block.hint) for block in blocks] == [(MINE, None), (THEIRS, "quote")]
+
+
+@pytest.mark.parametrize("name", [None, "notes.txt"])
+def test_an_inline_text_file_is_not_the_senders(name):
+    mail = message(MINE)
+    mail.add_attachment(THEIRS, disposition="inline", filename=name)
+    assert words_of(mail) == MINE
+    assert [file.get_filename() for file in attached_files(parse_message(bytes(mail)))] == [name] * bool(name)
+
+
+def test_the_root_of_related_parts_need_not_come_first():
+    parts = f"--b\nContent-Type: text/html\n\n{THEIRS}\n--b\nContent-ID: <root>\n\n{MINE}\n--b--"
+    assert words_of(f'Content-Type: multipart/related; boundary=b; start="<root>"\n\n{parts}'.encode()) == MINE
 
 
 def test_text_on_both_sides_of_an_inline_picture_is_read():
@@ -96,6 +109,8 @@ def nested(depth):
         ("Content-Transfer-Encoding: base64\n\nSGVsbG8gd", "base64"),
         ("Content-Type: text/plain; charset*=a; charset*0=b\n\nWords.", "malformed"),
         pytest.param("Content-Type: text/html\n\n" + "<li><dd>" * 60_000, "too large", id="many tags"),
+        pytest.param("Content-Type: multipart/mixed; boundary=b\n\n" + "--b\n\n" * 3_000, "parts", id="many parts"),
+        pytest.param("Subject: a\n" + "\n" * 4_000_000, "lines", id="many lines"),
         ("Only words.", "no header"),
         pytest.param(nested(5_000), "nested", id="deep parts"),
         pytest.param("Content-Type: message/rfc822\n\n" * 5_000, "nested", id="deep messages"),

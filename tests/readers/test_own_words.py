@@ -12,6 +12,11 @@ from tests.samples import GENERATED, GENERATED_MAILS, HUMAN, HUMAN_MAIL
 MINE, THEIRS = HUMAN[2], GENERATED[0]
 QUOTE = wrapped(THEIRS, prefix="> ")
 HEADER = "From: Ann <ann@example.org>\nSent: Monday, 6 January 2025 09:30\nTo: Sam\nSubject: Plans"
+DISCLAIMER = (
+    "This message is for the intended recipient alone, and may hold privileged information. Any disclosure, copying "
+    "or use by others is prohibited. If you have received this message in error, please notify the sender at once, "
+    "and delete it from your system together with all of its attachments."
+)
 
 NOT_THE_SENDERS = {
     "quote": QUOTE,
@@ -28,6 +33,16 @@ NOT_THE_SENDERS = {
     "Outlook": f"{'_' * 32}\n{HEADER}\n\n{THEIRS}",
     "Outlook in bold": f"*From:* Ann\n*Sent:* Monday\n*To:* Sam\n\n{THEIRS}",
     "Outlook in French": f"De : Ann\nEnvoyé : lundi\nÀ : Sam\nObjet : Plans\n\n{THEIRS}",
+    "Outlook in Hungarian": f"Feladó: Ann <ann@example.org>\nElküldve: 2025. január 6. 9:30\nCímzett: Sam\n\n{THEIRS}",
+    "Outlook in Korean": f"보낸 사람: Ann\n보낸 날짜: 2025-01-06 9:30\n받는 사람: Sam\n제목: Plans\n\n{THEIRS}",
+    "Outlook in Greek": f"Από: Ann <ann@example.org>\n\nΣτάλθηκε: 6/1/2025\n\nΠρος: Sam\n\nΘέμα: Plans\n\n{THEIRS}",
+    "Outlook for Mac": f"From: Ann\nDate: Monday, 6 January 2025 at 09:30\nTo: Sam\nSubject: Plans\n\n{THEIRS}",
+    "a header that wraps": f"Nadawca: Ann\n<ann@example.org>\nWysłano: 6.01.2025 9:30\nAdresat: Sam\n\n{THEIRS}",
+    "another verb": f"On Monday, 6 January 2025, Ann Example replied:\n\n{THEIRS}",
+    "another language": f"6 Oca 2025 Pzt 09:30 tarihinde Ann şunu yazdı:\n\n{THEIRS}",
+    "Horde": f"Quoting Ann <ann@example.org>:\n\n{THEIRS}",
+    "a name and a verb": f"Ann Example wrote:\n\n{THEIRS}",
+    "long disclaimer": f"Regards,\nSam\n\n{DISCLAIMER}\n\nThe firm is registered in England, and has its office there.",
     "Lotus Notes": f"Ann Example\n01/06/2001 09:30 AM\nTo: Sam\ncc:\nSubject: Plans\n\n{THEIRS}",
     "original message": f"-----Original Message-----\n\n{THEIRS}",
     "Gmail forward": f"---------- Forwarded message ---------\n{HEADER}\n\n{THEIRS}",
@@ -61,6 +76,19 @@ def test_what_follows_the_senders_words_is_left_out(name, line_end):
         "That is settled.\n\nBest of all, it costs nothing.",
         "That is settled.\n\nSent from my desk, where it is easier to type.",
         "I could not unsubscribe from it, so I gave up. The figures are confidential.",
+        "I have read it all.\n\nThanks, Lee.",
+        "Here are my notes.\n\nBest Practices",
+        "It is done.\n\nCheers!\n\nThe Details",
+        "First the good news.\n\n--",
+        "The parcel never reached its intended recipient, so I sent another.",
+        "MEMO\n\nTo: All staff\nFrom: Sam Sample\nDate: 6 January 2025\nSubject: Parking",
+        "From: Leeds\nTo: Oslo\nDate: 9 March 2027, 10:30\nFlight: SK 4608",
+        "Event: Open day\nWhen: 5 March 2027, 10:30\nContact: ann@example.org\nWhere: The hall",
+        "Here is what I wrote about release 2.10:",
+        "Please reply to hr@example.org by 10:30 on 5 March 2027 with the following:",
+        "Agenda for 5 March 2027, 10:30:",
+        "Minutes, 5 March 2027 at 10:30:",
+        "On 5 March 2027 we decided:",
         ">From here on it is easy.",
     ],
 )
@@ -77,6 +105,12 @@ def test_replies_between_and_below_quotes_are_kept():
 def test_a_postscript_and_a_closing_list_are_kept():
     text = f"{MINE}\n\n- bring the map\n- book a room\n\nYours,\nSam\n\nP.S. The key is under the mat."
     assert own_text(text) == f"{MINE} - bring the map - book a room P.S. The key is under the mat."
+
+
+@pytest.mark.parametrize("ending", ["", "\n\nBest,\nSam"])
+def test_one_stock_phrase_does_not_make_the_last_paragraph_a_disclaimer(ending):
+    last = f"{HUMAN[0]} For now, this email is confidential."
+    assert own_text(f"{MINE}\n\n{last}{ending}") == f"{MINE} {last}"
 
 
 def test_a_banner_above_the_text_costs_only_itself():

@@ -77,10 +77,7 @@ def _single_spaced(lines: Sequence[_Line]) -> list[_Line]:
     """Some programs put a blank line after every wrapped line. It shows in sentences that run on across them."""
     result: list[_Line] = []
     for run in _chunks(lines, gap=1):
-        running_on = sum(
-            _NARROWEST_WRAP <= len(line.text) <= WIDEST_WRAP and not line.ends_sentence and below.text[0].islower()
-            for line, below in itertools.pairwise(run)
-        )
+        running_on = sum(_runs_on(*pair, WIDEST_WRAP) for pair in itertools.pairwise(run))
         is_double_spaced = running_on > 1 and 2 * running_on >= len(run) - 1
         result += [run[0], *(line._replace(gap=0) for line in run[1:])] if is_double_spaced else run
     return result
@@ -92,8 +89,9 @@ def _paragraphs(lines: Sequence[_Line], short_lines_end: bool) -> Iterator[Seque
     width = lengths[len(lengths) * 3 // 4]
     full = [line for line in lines[:-1] if len(line.text) >= _FULL_LINE * width]
     is_wrapped = width <= _LONGEST_SENTENCE and 2 * sum(line.ends_sentence for line in full) < len(full)
+    wraps_widely = width > WIDEST_WRAP and any(_runs_on(*pair, _LONGEST_SENTENCE) for pair in itertools.pairwise(lines))
     # Some write a sentence a line, and mean one paragraph.
-    is_unwrapped = not (is_wrapped and width > WIDEST_WRAP) and any(map(_is_whole_paragraph, lines))
+    is_unwrapped = not wraps_widely and any(map(_is_whole_paragraph, lines))
     first, in_list = 0, bool(_ITEM.match(lines[0].text))
     for place, (line, below) in enumerate(itertools.pairwise(lines), 1):
         # Wrapping can put a dash or a number at the start of a line, so a list has to announce itself.
@@ -110,6 +108,10 @@ def _paragraphs(lines: Sequence[_Line], short_lines_end: bool) -> Iterator[Seque
             yield lines[first:place]
             first = place
     yield lines[first:]
+
+
+def _runs_on(line: _Line, below: _Line, widest: int) -> bool:
+    return _NARROWEST_WRAP <= len(line.text) <= widest and not line.ends_sentence and below.text[0].islower()
 
 
 def _is_whole_paragraph(line: _Line) -> bool:

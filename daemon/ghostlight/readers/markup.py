@@ -51,7 +51,7 @@ def decode_html(source: bytes, fallback: str | None = None) -> str:
 def parse_html(markup: str, kind: Kind) -> LexborHTMLParser:
     """Raises InputError past a limit. Formatting elements get the prefix "x:"."""
     most_tags = limits.MAX_MAIL_TAGS if kind == "mail" else limits.MAX_HTML_TAGS
-    if markup.count("<") - markup.count("</") > most_tags:
+    if max(markup.count("<") - markup.count("</"), markup.count("</")) > most_tags:
         raise InputError(f"too large: its HTML has more than {most_tags:,} tags")
     # The standard copies each unclosed <b> or <font> into every later paragraph. Under another name they are plain.
     source = _FORMATTING_TAG.sub(r"<\1x:", _SELF_CLOSED.sub(r"<\1\2></\1>", markup)).encode(errors="replace")

@@ -11,6 +11,7 @@ _LONGEST_MARKER = 300
 _HEADER_LINES = 12
 _ATTRIBUTION_LINES = 3
 _OVERFLOW_WORDS = 4
+_NAME_WORDS = 6
 
 _BANNER = re.compile(
     r"""[-_=*\ ]{2,80}(?:
@@ -104,7 +105,9 @@ def _is_header(fields: Sequence[tuple[str, str]], above: str) -> bool:
     if labels[0] in _SENDER_LABELS and (_ADDRESS.search(values[0]) or any(map(_SENT_LABEL.fullmatch, labels))):
         return True
     dates = [value for value in values if _YEAR.search(value)]
-    if len(fields) < 3 or not dates:
+    # The sender's last line can have a colon too.
+    is_sentence = not _ADDRESS.search(values[0]) and (values[0][:1].islower() or values[0].count(" ") > _NAME_WORDS)
+    if len(fields) < 3 or not dates or is_sentence:
         return False
     is_timed = any(map(_TIME.search, dates))
     is_english = all(map(is_word, " ".join(labels).split()))
