@@ -1,48 +1,44 @@
 import io
 import json
 import mailbox
+from typing import get_args
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ghostlight import limits
-from ghostlight.errors import InputError
 from ghostlight.readers.document import Block, Document, Range
 from ghostlight.readers.extracted import ExtractedText
-from ghostlight.readers.formats import detect_format
-from ghostlight.readers.inputs import Item, ReadOptions, read_input
+from ghostlight.readers.formats import READERS, Format, format_by_content, format_by_suffix
+from ghostlight.readers.inputs import read_input
+from ghostlight.readers.item import ReadOptions
 from ghostlight.readers.mail.mailboxes import mbox_messages
+from tests.documents import text_of, zipped
 from tests.mails import mbox, message
 from tests.samples import HUMAN
 
 TEXT = "“Café” one\r\n\r\ntwo\rthree\n"
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_input(str(tmp_path / name), ReadOptions(**options)))
-
-    return read
+def test_the_table_has_every_format():
+    assert set(READERS) == set(get_args(Format))
 
 
-def text_of(item):
-    return ExtractedText(item.document).text
-
-
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "mac-roman"])
 def test_text_is_one_untouched_block(read, codec):
     [item] = read("a.txt", TEXT.encode(codec))
     assert item.document == Document([Block("0", TEXT)])
 
 
-def test_another_encoding_must_be_named(read):
-    [error] = read("a.txt", f"plain\n{TEXT}".encode("cp1252"))
-    assert "line 2" in str(error)
-    assert "--encoding" in str(error)
-    assert text_of(*read("a.txt", TEXT.encode("cp1252"), encoding="windows-1252")) == TEXT
+def test_a_named_encoding_leaves_unicode_files_alone(read):
+    for codec in ("cp1251", "utf-8", "utf-16"):
+        assert text_of(*read("a.txt", "“Привет”, he said.".encode(codec), encoding="cp1251")) == "“Привет”, he said."
+
+
+@pytest.mark.parametrize("text", ["GIF89a is a format.", "Take C++ +AGE- and ~{ab~} as they stand."])
+def test_text_that_resembles_another_format_stays_text(read, text):
+    assert text_of(*read("a.txt", text)) == text
 
 
 @pytest.mark.parametrize(
@@ -51,25 +47,40 @@ def test_another_encoding_must_be_named(read):
         ("a.txt", b"", "empty"),
         ("a.jsonl", b"\xef\xbb\xbf \n\n", "empty"),
         ("a.html", b"\x89PNG\r\n\x1a\n\0\0", "binary"),
-        ("a.pdf", b"%PDF-1.7\n1 0 obj", "save it as text"),
-        ("a.txt", "cut".encode("utf-16")[:-1], "not UTF-16"),
+        ("a.txt", b"%PDF-1.7\n1 0 obj", "not text but a PDF"),
+        ("a.jsonl", b'[\n  {"text": "a"}\n]', "a JSON array"),
+        ("a.emlx", b"900\nFrom: a\n\nwords", "cut short"),
+        ("a.mhtml", b"From: a\n\nwords", "holds no HTML"),
         ("a.eml", b"Just some words.", "not a mail message"),
         ("a.mbox", b"Just some words.", "not an mbox"),
     ],
 )
 def test_a_bad_file_gives_one_cause(read, name, content, cause):
     [error] = read(name, content)
-    assert isinstance(error, InputError)
-    assert cause in str(error)
+    assert error.failed
+    assert cause in error.problem
 
 
-@pytest.mark.parametrize("name", ["a.txt", "a.html", "a.eml"])
-def test_a_huge_file_is_refused_by_its_size(tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "beginning"),
+    [
+        *((f"a.{suffix}", b"Subject: words\n" * 1_000) for suffix in ("txt", "md", "html", "mhtml", "csv", "eml")),
+        *((f"a.{suffix}", b"PK\3\4") for suffix in ("docx", "odt", "epub", "zip")),
+        ("a.pdf", b"%PDF-"),
+        ("a.rtf", b"{\\rtf"),
+        ("a.emlx", b"10\n"),
+        ("a.msg", bytes.fromhex("d0cf11e0a1b11ae1")),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_huge_file_is_refused_by_its_size(tmp_path, name, beginning):
     with (tmp_path / name).open("wb") as file:
-        file.write(b"Subject: words\n" * 1_000)
-        file.truncate(300 * limits.MEGABYTE)
-    [error] = read_input(file.name, ReadOptions())
-    assert "too large" in str(error)
+        file.write(beginning)
+        file.truncate(limits.MAX_ARCHIVE_BYTES + 1)
+    [item] = read_input(file.name, ReadOptions())
+    assert item.failed
+    assert "too large" in item.problem
+    assert name != "a.eml" or item.headers.subject == "words"
 
 
 def test_a_novel_passes(read):
@@ -82,7 +93,8 @@ def test_a_novel_passes(read):
     ("name", "beginning", "expected"),
     [
         ("A.HTM", "words", "html"),
-        ("a.md", "<p>words", "text"),
+        ("a.md", "<p>words", "markdown"),
+        ("-", "From: <Saved by Blink>\nSubject: A page\nDate: today\n", "mhtml"),
         ("-", "\n<!-- saved -->\n<!DOCTYPE html>", "html"),
         ("-", '{"id": 1, "text": "a"}', "jsonl"),
         ("Inbox", "From - Mon Jan  6 09:30:00 2025\r\nX-Mozilla-Status: 0001\r\n", "mbox"),
@@ -92,13 +104,14 @@ def test_a_novel_passes(read):
     ],
 )
 def test_formats(name, beginning, expected):
-    assert detect_format(name, beginning) == expected
+    assert (format_by_suffix(name) or format_by_content(beginning)) == expected
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_rows_keep_their_ids_and_kinds(read, codec):
     rows = [{"id": 7, "text": f"{TEXT}\u2028"}, {"id": "m", "text": "", "kind": "mail"}, {"text": "a", "kind": "news"}]
-    items = read("a.jsonl", "\r\n\r\n".join(json.dumps(row, ensure_ascii=False) for row in rows).encode(codec))
+    lines = "\r\n\r\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
+    items = read("a.jsonl", ("\ufeff" * (codec == "utf-16-be") + lines).encode(codec))
     assert [text_of(item) for item in items] == [row["text"] for row in rows]
     assert [item.document.kind for item in items] == ["page", "mail", "page"]
     assert [items[0].id, items[1].id] == [7, "m"]
@@ -112,7 +125,7 @@ def test_rows_keep_their_ids_and_kinds(read, codec):
         (b'{"id": 1}', '"text"'),
         (b'{"text": 1}', '"text"'),
         (b"[]", '"text"'),
-        (b'{"text": "\xe9"}', "not UTF-8"),
+        pytest.param(b'{"text": "' + "語".encode() * 4_000 + b'"}', "too large", id="wide"),
         pytest.param(b"[" * 9_000, "nested", id="deep"),
         pytest.param(b'{"text": "' + b"a" * 30_000 + b'"}', "too large", id="long"),
     ],
@@ -121,8 +134,17 @@ def test_a_bad_row_is_named_and_the_rest_go_on(read, monkeypatch, row, cause):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10_000)
     first, error, last = read("a.jsonl", b'{"text": "a"}\n' + row + b'\n{"text": "b"}')
     assert (text_of(first), text_of(last), last.number) == ("a", "b", 3)
-    assert str(error).startswith("line 2: ")
-    assert cause in str(error)
+    assert error.id.endswith("a.jsonl:2")
+    assert cause in error.problem
+
+
+def test_a_bad_first_row_spares_the_rest(read):
+    first, second = read("a.jsonl", b'{"text": "a\0"}\n{"text": "b"}')
+    assert (first.failed, text_of(second)) == (True, "b")
+
+
+def test_an_id_past_the_largest_float_stays_valid_json(read):
+    assert read("a.jsonl", '{"id": 1e999, "text": "a"}')[0].id == "1e999"
 
 
 def test_half_an_emoji_keeps_the_offsets(read):
@@ -131,10 +153,25 @@ def test_half_an_emoji_keeps_the_offsets(read):
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
 def test_an_mbox_is_split_only_at_its_separators(read, line_end):
-    bodies = ["One.\n\nFrom 9:30 on we are out.\nCall later.", "Two.\n\n>From here."]
+    bodies = ["One.\n\nFrom 9:30 on we are out.\nNote: call.\n\nFrom home\nPS: bye.", "Two.\n\n>From here."]
     items = read("Inbox", mbox(message(body) for body in bodies).replace(b"\n", line_end))
     assert [text_of(item).split() for item in items] == [body.replace(">", "").split() for body in bodies]
     assert [item.id[-7:] for item in items] == ["Inbox#1", "Inbox#2"]
+
+
+@pytest.mark.parametrize(
+    "separator",
+    [
+        "From - Mon Jan  6 09:30:00 2025",
+        "From 1820@xxx Mon Jan 06 09:30:00 +0000 2025",
+        "From sam Mon Jan  6 09:30 EST 2025",
+        "From sam@example.org Mon, 6 Jan 2025 09:30:00 +0100 (CET)",
+        "From sam@example.org",
+        "From ",
+    ],
+)
+def test_each_program_s_separator_is_known(read, separator):
+    assert [text_of(item) for item in read("a.mbox", f"{separator}\nFrom: a\n\nwords\n" * 2)] == ["words\n"] * 2
 
 
 def test_an_mbox_is_read_as_it_is_needed():
@@ -169,7 +206,8 @@ def test_a_message_that_leaves_a_maildir_midway_gets_its_row(tmp_path):
     items = read_input(str(tmp_path / "box"), ReadOptions())
     next(items)
     box.clear()
-    assert next(items).problem == "no such file or directory"
+    gone = next(items)
+    assert (gone.problem, gone.failed) == ("no such file or directory", False)
 
 
 def test_spans_leave_out_what_lies_between_ranges():
@@ -179,19 +217,25 @@ def test_spans_leave_out_what_lies_between_ranges():
 
 
 PIECES = st.binary(max_size=8) | st.sampled_from(
-    [b"\n", b"\xff\xfe", b'{"text": "a"}', b"<p>", b"<meta charset=utf-7>", b"From: a\n", mbox([b"To: b"])]
+    [
+        *(b"\n", b"\xff\xfe", b'{"text": "a"}', b"<p>", b"<meta charset=utf-7>", b"From: a\n", mbox([b"To: b"])),
+        *(b"%PDF-", b"%%EOF", b"{\\rtf1 ", b"\\u-10179?", b"}", b",", b'"', b"12\n", zipped({"a.txt": "a"})),
+    ]
 )
 
 
 @settings(
     derandomize=True, deadline=None, max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )
-@given(st.sampled_from(["a", "a.txt", "a.html", "a.jsonl", "a.eml", "a.mbox"]), st.lists(PIECES).map(b"".join))
+@given(
+    st.sampled_from(["a", *(f"a{each.suffixes.split()[0]}" for each in READERS.values())]),
+    st.lists(PIECES).map(b"".join),
+)
 def test_any_bytes_give_valid_text_or_a_one_line_cause(read, name, content):
     outcomes = read(name, content)
     assert outcomes
     for outcome in outcomes:
-        if isinstance(outcome, Item):
+        if outcome.problem is None:
             assert text_of(outcome).encode().decode() == text_of(outcome)
         else:
-            assert len(str(outcome).splitlines()) == 1
+            assert len(outcome.problem.splitlines()) == 1

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from ghostlight.readers.extracted import ExtractedText
-from ghostlight.readers.inputs import Item, ReadOptions, read_input
+from ghostlight.readers.inputs import read_input
+from ghostlight.readers.item import ReadOptions
 from tests.mails import own_text
 
 OUTSIDE = Path(__file__).parents[3] / "shared" / "outside"
@@ -24,7 +25,7 @@ def read(pattern, kind="mail"):
 def test_every_message_gives_text_or_a_cause():
     items = read("eml/*")
     assert len(items) > 60
-    assert all(isinstance(item, Item) and (item.document.blocks or item.problem) for item in items)
+    assert all(not item.failed and (item.document.blocks or item.problem) for item in items)
 
 
 def test_replies_lose_their_quotes_and_keep_their_own_words():

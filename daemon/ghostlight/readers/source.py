@@ -1,27 +1,54 @@
-"""An open file or pipe whose beginning can be looked at before it is read."""
+"""A file, a pipe or a file inside another, whose beginning can be looked at before it is read."""
 
 import io
-import os
-import re
-from typing import BinaryIO
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import IO, Self
 
 import webencodings
 
 from ghostlight.errors import InputError
 from ghostlight.limits import MEGABYTE
+from ghostlight.readers.formats import Format
 
-SURROGATE = re.compile("[\ud800-\udfff]")
 _HEAD_BYTES = 8_192
 
 
+@dataclass
+class Allowance:
+    """The bytes that an archive, with every archive inside it, may still unpack to."""
+
+    left: int
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file that has been found, and not opened yet."""
+
+    name: str
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    size: int = 0
+    """0 where it is unknown."""
+    format: Format | None = None
+    """Where its place tells, as in a Maildir."""
+    number: int | None = None
+    """Its place in a Maildir."""
+
+    @classmethod
+    def in_memory(cls, name: str, content: bytes) -> Self:
+        return cls(name, lambda: io.BytesIO(content), len(content))
+
+
 class Source(io.RawIOBase):
-    def __init__(self, stream: BinaryIO, encoding: str = "utf-8") -> None:
-        """A byte-order mark overrides `encoding`."""
+    def __init__(self, entry: Entry, stream: IO[bytes], outer: "Source | None" = None) -> None:
+        self.name, self.size = entry.name, entry.size
+        self.depth: int = outer.depth + 1 if outer else 0
+        self.allowance: Allowance | None = outer.allowance if outer else None
         self._stream = stream
-        self._size = os.fstat(stream.fileno()).st_size if stream.seekable() else 0
         self._bytes_read = 0
         self.head = self._unread = stream.read(_HEAD_BYTES)
-        self.head_text, self._encoding = webencodings.decode(self.head, encoding)
+        self.head_text, self.head_encoding = webencodings.decode(self.head, "utf-8")
 
     @property
     def is_blank(self) -> bool:
@@ -29,7 +56,7 @@ class Source(io.RawIOBase):
 
     @property
     def share_read(self) -> float | None:
-        return min(self._bytes_read / self._size, 1.0) if self._size else None
+        return min(self._bytes_read / self.size, 1.0) if self.size else None
 
     def readable(self) -> bool:
         return True
@@ -41,28 +68,24 @@ class Source(io.RawIOBase):
         self._bytes_read += len(chunk)
         return len(chunk)
 
-    def as_bytes(self) -> BinaryIO:
+    def as_stream(self) -> IO[bytes]:
         return io.BufferedReader(self)
 
-    def as_text(self) -> io.TextIOWrapper:
-        """Line ends are kept. Bytes that cannot be decoded become surrogates, for `refuse_undecoded` to find."""
-        return io.TextIOWrapper(self.as_bytes(), self._encoding.codec_info.name, "surrogateescape", newline="\n")
+    def as_seekable(self, limit: int) -> IO[bytes]:
+        """A file on disk stays there. Anything else is read into memory, and `limit` applies to that alone."""
+        if self.depth == 0 and self._stream.seekable():
+            self._stream.seek(0)
+            return self._stream
+        return io.BytesIO(self.read_whole(limit))
 
     def read_whole(self, limit: int) -> bytes:
         self.refuse_over(limit)
-        content = self.head + self._stream.read(limit)
-        self._size = len(content)
-        self.refuse_over(limit)
-        return content
+        content = io.BytesIO()
+        while chunk := self.read(MEGABYTE):
+            self.size = content.tell() + content.write(chunk)
+            self.refuse_over(limit)
+        return content.getvalue()
 
     def refuse_over(self, limit: int) -> None:
-        if self._size > limit:
-            raise InputError(f"too large: the limit is {limit // MEGABYTE} MB")
-
-    def refuse_undecoded(self, text: str, name_line: bool = True) -> None:
-        if found := SURROGATE.search(text):
-            line = text.count("\n", 0, found.start()) + 1
-            raise InputError(
-                (f"line {line}: " if name_line else "")
-                + f"binary, or not {self._encoding.name.upper()}: name its encoding, as in --encoding windows-1252"
-            )
+        if self.size > limit:
+            raise InputError(f"too large: the limit is {limit // MEGABYTE:,} MB")

@@ -5,40 +5,27 @@ import io
 import json
 from collections.abc import Sequence
 
-from msgspec.structs import asdict
+import click
+import msgspec
 
+from ghostlight.checking.session import Answer
 from ghostlight.cli.reports import write
 from ghostlight.cli.terminal import printable
-from ghostlight.readers.extracted import ExtractedText
-from ghostlight.readers.inputs import Item
-from ghostlight.results import PassageResult, strongest
+from ghostlight.results import Verdict, strongest
+from ghostlight.wording import LABELS
 
-_CSV_COLUMNS = ("id", "sender", "subject", "date", "verdict", "marked", "checked", "score", "human_rate", "error")
+_CSV_COLUMNS = (
+    *("id", "sender", "subject", "date", "verdict", "marked", "checked", "score", "human_rate", "error"),
+    *("share", "locator", "words_left_out", "not_read", "version", "pack", "sensitivity"),
+)
 _FORMULA_OPENINGS = tuple("=+-@＝＋－＠")
+_EXCERPT_CHARACTERS = 60
 
 
 class JsonReport:
-    def add(self, item: Item, results: Sequence[PassageResult]) -> None:
-        extracted = ExtractedText(item.document)
-        passages = [
-            {
-                "start": start,
-                "end": end,
-                "text": extracted.text[start:end],
-                "verdict": result.verdict,
-                "reason": result.reason,
-                "score": result.score,
-                "human_rate": result.human_rate,
-                "scores": asdict(result.scores) if result.scores else None,
-                "marked": result.marked,
-                "by_context": result.by_context,
-                "index": result.index,
-            }
-            for result in results
-            for start, end in extracted.spans(result.ranges)
-        ]
+    def add(self, answer: Answer) -> None:
         # Escaped to ASCII, the line is safe in any terminal and any locale.
-        write(json.dumps({**_summary(item, results), "passages": passages}) + "\n")
+        write(json.dumps(msgspec.to_builtins(answer.document)) + "\n")
 
     def finish(self) -> None:
         pass
@@ -48,21 +35,43 @@ class CsvReport:
     def __init__(self) -> None:
         _write_row(_CSV_COLUMNS)
 
-    def add(self, item: Item, results: Sequence[PassageResult]) -> None:
-        checked = [result for result in results if result.score is not None]
-        row = _summary(item, results) | {"marked": sum(result.marked for result in results), "checked": len(checked)}
-        if checked:
-            top = max(checked, key=lambda result: result.score or 0)
-            row |= {"score": top.score, "human_rate": top.human_rate}
+    def add(self, answer: Answer) -> None:
+        document = answer.document
+        row = msgspec.structs.asdict(document)
+        row |= {"words_left_out": sum(document.left_out.values()), "not_read": "; ".join(document.not_read)}
+        if judged := [passage for passage in document.passages if passage.score is not None]:
+            top = max(judged, key=lambda passage: passage.score or 0)
+            row |= {"score": top.score, "human_rate": top.human_rate, "locator": top.locator}
         _write_row([row.get(column) for column in _CSV_COLUMNS])
 
     def finish(self) -> None:
         pass
 
 
-def _summary(item: Item, results: Sequence[PassageResult]) -> dict[str, object]:
-    summary = {"id": item.id, "verdict": strongest(result.verdict for result in results)}
-    return summary | asdict(item.headers) | {"error": item.problem} if item.headers else summary
+class Threshold:
+    """For `--fail-on`: a line on standard error for each passage that reaches a verdict, as compilers write them."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        self._verdict = verdict
+        self._lines: list[str] = []
+
+    @property
+    def reached(self) -> bool:
+        return bool(self._lines)
+
+    def add(self, answer: Answer) -> None:
+        for passage in answer.document.passages:
+            if strongest([passage.verdict, self._verdict]) == passage.verdict:
+                message = f"message {answer.item.number}, " if answer.item.headers and answer.item.number else ""
+                place = "" if passage.line else f" ({message}{passage.locator})"
+                excerpt = printable(passage.text)[:_EXCERPT_CHARACTERS]
+                self._lines.append(
+                    f"{answer.item.file}:{passage.line or 1}: {LABELS[passage.verdict]}{place}: {excerpt}"
+                )
+
+    def finish(self) -> None:
+        for line in self._lines:
+            click.echo(printable(line), err=True)
 
 
 def _write_row(values: Sequence[object]) -> None:

@@ -1,0 +1,1 @@
+"""PDF: from glyphs placed on pages back to the writer's paragraphs."""
