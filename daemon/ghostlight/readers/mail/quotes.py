@@ -21,9 +21,12 @@ _BANNER = re.compile(
         |(?:oorspronkelijk|doorgestuurd)\ bericht|oprindelig\ (?:besked|meddelelse)|(?:исходное|пересылаемое)\ сообщение
         |原始邮件)[-_=*\ ]{0,80}
     |[-_=*\ ]{0,80}(?:begin|start\ of)\ forwarded\ (?:message|text)[-_=*:\ ]{0,80}
-    |(?:original|forwarded)\ message:?""",
+    |(?:original|forwarded)\ message:?|\W{0,80}(?:\w+\ ){0,3}reply\ above\ this\ line\W{0,80}""",
     re.IGNORECASE | re.VERBOSE,
 )
+_FRAMED = re.compile(r"-{3,80} ?([^\W\d]+(?: [^\W\d]+){1,2}) ?-{3,80}")
+# GroupWise's attribution looks like a quote, and what follows it does not.
+_ARROWED = re.compile(r">>> [^@]{0,150}@.{0,150}\d:\d\d.{0,20} >>>")
 _FIELD = re.compile(
     r"\*{0,2}(?P<label>[^\W\d_][^\s\d:：*]{0,19}(?: [^\s\d:：*]{1,12}){0,2}) ?[:：](?!//)\*{0,2} ?(?P<value>.*)"
 )
@@ -42,8 +45,10 @@ _NAME_WROTE = re.compile(r"(?:[A-Z][\w.'-]{1,20},? ){2,4}(?:wrote|writes):")
 _ADDRESS = re.compile(r"\w@\w")
 _BRACKETED_ADDRESS = re.compile(r"[<(\[] ?(?:mailto:)?[^\s@]{1,64}@")
 _TIME = re.compile(r"(?<![\d.])\d\d?[:.h]\d\d(?![\d.]\d)")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[/.]\d\d?[/.]\d\d")
+# The Thai calendar is in the 2500s.
+_YEAR = re.compile(r"(?<!\d)(?:19|20|25)\d\d(?!\d)|\d[/.]\d\d?[/.]\d\d")
 _DATED_OPENING = re.compile(r"[- ]{0,20}(?:On|At|Le|Am|El|Em|Il|Op|Den|In data|In a message dated) .{0,30}\d")
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d")
 _DAY = re.compile(r"(?<![\d:.])\d\d?(?:st|nd|rd|th)?(?![\d:a-z])|\d[/.]\d\d?[/.]\d\d")
 _LOWER_CASE_WORD = re.compile(r"(?<![^\s,(])[^\W\dA-Z_]{3,}(?![^\s,:：(])")
 # Mail programs' templates have none of these, and people's sentences do.
@@ -55,12 +60,12 @@ def unquoted_sections(lines: Sequence[Line]) -> Iterator[list[Line]]:
     """The stretches of text between quotes, down to where an earlier message begins that no quote marks delimit."""
     section: list[Line] = []
     for line in lines:
+        if _ARROWED.fullmatch(line.text) if line.quoted else _opens_earlier_message(lines, line):
+            break
         if line.quoted:
             yield section
             section = []
             continue
-        if _opens_earlier_message(lines, line):
-            break
         if _is_overflow(lines, line):
             continue
         section.append(line)
@@ -75,6 +80,8 @@ def unquoted_sections(lines: Sequence[Line]) -> Iterator[list[Line]]:
 
 def _opens_earlier_message(lines: Sequence[Line], line: Line) -> bool:
     if len(line.text) <= _LONGEST_MARKER and _BANNER.fullmatch(line.text):
+        return True
+    if (framed := _FRAMED.fullmatch(line.text)) and not any(map(is_word, framed[1].split())):
         return True
     fields = _fields(lines, line.number)
     return len(fields) > 1 and _is_header(fields, lines[max(line.number - 1, 0)].text)
@@ -110,7 +117,7 @@ def _is_header(fields: Sequence[tuple[str, str]], above: str) -> bool:
     if len(fields) < 3 or not dates or is_sentence:
         return False
     is_timed = any(map(_TIME.search, dates))
-    is_english = all(map(is_word, " ".join(labels).split()))
+    is_english = 3 * sum(all(map(is_word, label.split())) for label in labels) >= 2 * len(labels)
     if is_english and "from" not in labels:  # An event's or an order's details.
         return False
     if any(map(_ADDRESS.search, values)):
@@ -153,14 +160,17 @@ def _is_attribution(text: str, before_quote: bool) -> bool:
         return True
     if _PERSONAL.search(text):
         return False
-    if (wrote and address) or (time and is_dated and _BRACKETED_ADDRESS.search(text)) or _NAME_WROTE.fullmatch(text):
+    is_stamped = is_dated and (time or _DAY.search(text))
+    sender = _BRACKETED_ADDRESS.search(text)
+    ends_in_verb = wrote and " " not in wrote[0]
+    if (wrote and address) or (is_stamped and (ends_in_verb or (time and sender))) or _NAME_WROTE.fullmatch(text):
         return True
     if _OF_A_SENTENCE.search(text):
         return False
-    if text.startswith("Quoting ") and address:
+    if (sender and text.endswith((">:", "):"))) or (text[0].isupper() and _TIMESTAMP.search(text)):
         return True
     # With no known verb, a date and a sender are enough, or a timed date and a verb in some other language.
     verbs = _LOWER_CASE_WORD.findall(text)
     is_foreign = time and not all(map(is_word, verbs))
     has_verb = _DATED_OPENING.match(text) and verbs and text.endswith(f" {verbs[-1]}:") and verbs[-1].endswith("ed")
-    return bool(is_dated and (time or _DAY.search(text)) and (wrote or address or is_foreign or has_verb))
+    return bool(is_stamped and (wrote or address or is_foreign or has_verb))
