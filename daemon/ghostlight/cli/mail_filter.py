@@ -107,7 +107,7 @@ def _require_model(pack: "PackInfo") -> None:
     """Mail must not wait for a download."""
     from ghostlight.engine.install import is_installed
 
-    if not is_installed(pack.models):
+    if not is_installed(pack):
         raise GhostlightError("the model is not installed for this user: run `ghostlight setup`")
 
 
