@@ -21,6 +21,7 @@ import msgspec
 from selectolax.lexbor import LexborHTMLParser
 
 from benchmarks.extension import temporary_session
+from ghostlight.errors import InputError
 from ghostlight.fitting.corpus import read_corpus
 from ghostlight.readers.document import Document
 from ghostlight.results import Options
@@ -112,6 +113,8 @@ def marks_in_browser(session: Session, page: str) -> list[str]:
     document = msgspec.convert(check["document"] | {"blocks": check["blocks"]}, Document)
     with session.daemon.connect() as client:
         [result] = client.check([document], Options(scan=True))
+    if isinstance(result, InputError):
+        raise result
     marked = [passage for passage in result.passages if passage.marked]
     if len(marked) != shown:
         raise click.ClickException(f"the extension counts {shown} marks, and the daemon {len(marked)}")

@@ -238,7 +238,7 @@ class Walk {
       const { id, text, hint, position, pieces } = block;
       if (this.#placed[position].hint === "code") leftOut.code += countWords(text);
       else {
-        sent.push({ id, text, hint, voice: voices[position] || undefined });
+        sent.push({ id, text, hint, voice: voices[position] ?? "" });
         blocks.set(id, block);
         byFirstNode.set(pieces[0].node, block);
       }

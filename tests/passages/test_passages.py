@@ -136,10 +136,11 @@ def test_each_word_is_either_judged_or_counted(blocks, kind):
     assert all(blocks[int(part.block)][2] == passage.voice for passage in judged for part in passage.ranges)
 
 
-def test_too_many_paragraphs_are_refused(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_PARAGRAPHS", 2)
+@pytest.mark.parametrize("limit", ["MAX_PARAGRAPHS", "MAX_DOCUMENT_LINES", "MAX_MAIL_BODY_LINES"])
+def test_too_many_paragraphs_or_lines_are_refused(monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(InputError, match="too large"):
-        split(*SHORT)
+        split(*SHORT, kind="mail")
 
 
 def test_bad_requests_are_named():

@@ -16,7 +16,7 @@ from ghostlight.passages.normalise import normalise
 from ghostlight.passages.paragraphs import cut_windows, find_paragraphs
 from ghostlight.passages.screening import screen_paragraph, screen_passage
 from ghostlight.readers import markdown
-from ghostlight.readers.document import Block, Document, Kind, Omission, Range, Reason
+from ghostlight.readers.document import Block, Document, Kind, Omission, Range, Reason, count_lines
 from ghostlight.readers.markdown import Part, Rendering
 
 FRAGMENT_WORDS = 9
@@ -79,6 +79,8 @@ def cut_document(document: Document, selection: Sequence[Range] | None, rules: P
     blocks = {block.id: block for block in document.blocks}
     if len(blocks) < len(document.blocks):
         raise InputError("two blocks of the document have the same id")
+    if sum(count_lines(block.text) for block in document.blocks) > limits.MAX_DOCUMENT_LINES:
+        raise InputError(f"too large: it has more than {limits.MAX_DOCUMENT_LINES:,} lines")
     renderings = {block.id: markdown.render(block.text) for block in document.blocks if block.hint == "markdown"}
     left_out: Counter[Omission] = Counter()
     if selection is None:

@@ -38,5 +38,10 @@ class Document(Struct, frozen=True):
     """Words that the reader found and did not make into blocks."""
 
 
+def count_lines(text: str) -> int:
+    """Whichever line end it has."""
+    return max(text.count("\n"), text.count("\r"))
+
+
 def count_words(text: str) -> int:
     return len(text.split())

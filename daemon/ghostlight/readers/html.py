@@ -13,7 +13,7 @@ from ghostlight.readers import hidden
 from ghostlight.readers.document import Block, Document, Hint, Kind, Omission, count_words
 from ghostlight.readers.markup import parse_html
 from ghostlight.readers.page_rules import CHARACTERS, PATTERNS, SELECTORS
-from ghostlight.readers.voices import Box, PageBlock, credit_of, find_voices
+from ghostlight.readers.voices import Box, Declared, PageBlock, credit_of, find_voices
 
 _BLOCK_TAGS = frozenset(
     """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure
@@ -97,7 +97,7 @@ class _Reader:
             self._pieces.append("\n")
         hint = self._hint(tag, rules, outer)
         is_box = tag in _BLOCK_TAGS or "-" in tag
-        declared = "comment" if "comment" in rules else "article" if "article" in rules else None
+        declared: Declared = "comment" if "comment" in rules else "article" if "article" in rules else None
         is_block = not is_hidden and (tag in _BLOCK_TAGS or hint != outer.hint or bool(is_box and declared))
         if is_block:
             self._end_block(outer)

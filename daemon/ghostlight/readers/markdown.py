@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ghostlight import limits
 from ghostlight.errors import InputError
-from ghostlight.readers.document import Block, Document, Hint, Kind, count_words
+from ghostlight.readers.document import Block, Document, Hint, Kind, count_lines, count_words
 from ghostlight.readers.page_rules import PATTERNS
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def render(source: str) -> Rendering:
 
 
 def _line_starts(text: str) -> list[int]:
-    if max(text.count("\n"), text.count("\r")) > limits.MAX_MARKDOWN_LINES:
+    if count_lines(text) > limits.MAX_MARKDOWN_LINES:
         raise InputError(f"too large: Markdown may have {limits.MAX_MARKDOWN_LINES:,} lines")
     return [0, *(found.end() for found in _LINE_END.finditer(text)), len(text)]
 

@@ -15,6 +15,9 @@ Span = tuple[int, int]
 Credit = Literal["byline", "name"]
 """How a block tells who wrote its neighbours. A name is so weak a sign that it has to open its post."""
 
+Declared = Literal["article", "comment"] | None
+"""What the markup says that a box is."""
+
 _FIRST_CLASS = re.compile(r"\s*([^\s\d]*)")
 
 
@@ -26,7 +29,7 @@ class Box:
     classes: str
     parent: "Box | None"
     depth: int
-    declared: Literal["article", "comment"] | None
+    declared: Declared
     first: int
     end: int = 0
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ghostlight import limits
 from ghostlight.errors import InputError
-from ghostlight.readers.document import Block, Hint
+from ghostlight.readers.document import Block, Hint, count_lines
 
 # ">", and the rarer "| " and "Name>" of some newsreaders. ">From " is a mailbox's escape, and no quote.
 _QUOTE_MARK = re.compile(r"(?:[A-Z][A-Za-z]{0,11})?>(?!From |:$)|\|(?: |$)")
@@ -36,7 +36,7 @@ class Line:
 
 def split_lines(blocks: Sequence[Block]) -> Iterator[Line]:
     """A block in another's voice counts as quoted. Raises InputError past a limit."""
-    if sum(max(block.text.count("\n"), block.text.count("\r")) for block in blocks) > limits.MAX_MAIL_BODY_LINES:
+    if sum(count_lines(block.text) for block in blocks) > limits.MAX_MAIL_BODY_LINES:
         raise InputError(f"too large: a message's body may have {limits.MAX_MAIL_BODY_LINES:,} lines")
     number = 0
     for block in blocks:

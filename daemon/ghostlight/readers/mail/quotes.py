@@ -10,6 +10,7 @@ from ghostlight.readers.mail.lines import Line
 _LONGEST_MARKER = 300
 _HEADER_LINES = 12
 _ATTRIBUTION_LINES = 3
+_ATTRIBUTION_WORDS = 30
 _OVERFLOW_WORDS = 4
 _NAME_WORDS = 6
 
@@ -142,6 +143,8 @@ def _attribution_length(section: Sequence[Line], before_quote: bool) -> int:
     text, shortest = "", 0
     for length, line in enumerate(reversed(section[-_ATTRIBUTION_LINES:]), 1):
         text = f"{line.text[:_LONGEST_MARKER]} {text}".rstrip()
+        if text.count(" ") >= _ATTRIBUTION_WORDS:
+            break
         introduces_quote = before_quote and (_ADDRESS.search(text) or (_WROTE.search(text) and line.words < 12))
         if introduces_quote or _is_attribution(text, before_quote):
             if _YEAR.search(text) or _DATED_OPENING.match(text):
