@@ -26,7 +26,7 @@ from tests.samples import GENERATED, HUMAN
 
 PANEL = 40
 # The items that can be chosen, from the top.
-PAUSE, CLIPBOARD, SENSITIVITY, PACK, LOGIN, PAIRING, LOG, QUIT = range(8)
+PAUSE, CLIPBOARD, FILE, SENSITIVITY, PACK, LOGIN, PAIRING, LOG, QUIT = range(9)
 
 
 class Screen:
@@ -74,8 +74,9 @@ def colour_of(state):
     return picture(state).getpixel((8, 16))[:3]
 
 
-def test_the_icon_follows_the_daemon_and_its_menu_works(screen, panel, private_daemon):
-    private_daemon.start(tray=True)
+def test_the_icon_follows_the_daemon_and_its_menu_works(screen, panel, private_daemon, tmp_path):
+    opened = tmp_path / "opened"
+    private_daemon.start(tray=True, BROWSER=f"sh -c 'echo $0 >{opened}' %s")
     wait_until(lambda: screen.icon_has(colour_of("ready")), "the icon")
 
     screen.choose(PAUSE)
@@ -85,6 +86,9 @@ def test_the_icon_follows_the_daemon_and_its_menu_works(screen, panel, private_d
     screen.choose(PAIRING, "Right")
     paste = ["xclip", "-o", "-selection", "clipboard"]
     wait_until(lambda: subprocess.run(paste, capture_output=True, text=True).stdout == private_daemon.pairing.code)
+
+    screen.choose(FILE)
+    assert wait_until(lambda: opened.exists() and opened.read_text()).startswith("http://127.0.0.1:")
 
     screen.choose(SENSITIVITY, "Right")
     wait_until(lambda: settings.read().sensitivity == "cautious")

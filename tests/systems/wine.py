@@ -36,14 +36,15 @@ def main():
     python = CACHE / "python" / "python.exe"
     if not python.exists():
         create = ["micromamba", "create", "-y", "-p", python.parent, "--platform=win-64", "-c", "conda-forge"]
-        subprocess.run([*create, "python=3.12"], check=True)
+        # Later Pythons copy files with a call that Wine 8 lacks.
+        subprocess.run([*create, "python=3.11"], check=True)
     with tempfile.TemporaryDirectory() as scratch, temporary_home() as home:
         stand_in = {"sitecustomize.py": (HERE / "empty_llama.py").read_text()}
         write_wheel(Path(scratch, "index", "cpu"), "stand-in", more_files=stand_in)
         variables = {name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "XDG_"))} | {
             "WINEPREFIX": f"{scratch}/prefix",
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,vulkan-1=",
+            "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe,vulkan-1=",
             "LC_ALL": "C.UTF-8",
             "GHOSTLIGHT_ENGINE_INDEX": on_windows(f"{scratch}/index"),
             "PIP_CACHE_DIR": on_windows(CACHE / "pip"),

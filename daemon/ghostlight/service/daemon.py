@@ -16,7 +16,7 @@ from websockets.frames import CloseCode
 
 from ghostlight import __version__, limits, settings
 from ghostlight.errors import GhostlightError
-from ghostlight.service import gate, instance, intake, logs, pairing, presence, protocol
+from ghostlight.service import file_page, gate, instance, intake, logs, pairing, presence, protocol
 from ghostlight.service.client import CONTROL
 from ghostlight.service.outbox import Outbox
 from ghostlight.service.protocol import Action, Refusal, SeenClient, Status
@@ -169,6 +169,8 @@ class Daemon:
                     self._worker.show(client, message)
                 case protocol.Cancel():
                     self._worker.cancel(client, message.id)
+                case protocol.OpenFilePage():
+                    file_page.answer(message, client.send)
                 case protocol.GetStatus() | protocol.Control():
                     if isinstance(message, protocol.Control):
                         self._act(message.action)

@@ -1,6 +1,7 @@
 """What the tray's menu does, apart from how it is drawn."""
 
 import threading
+import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -12,7 +13,7 @@ from ghostlight.desktop.placement import Account
 from ghostlight.errors import GhostlightError, InputError
 from ghostlight.readers.document import Block, Document
 from ghostlight.results import Options
-from ghostlight.service import client, logs
+from ghostlight.service import client, file_page, logs
 from ghostlight.service.daemon import Daemon
 
 
@@ -28,6 +29,9 @@ class Actions:
         with self._failure_told():
             # GTK's clipboard must be read on the menu's thread, which must not wait for the model.
             threading.Thread(target=self._check, args=[clipboard.read()], daemon=True).start()
+
+    def check_file(self) -> None:
+        threading.Thread(target=self._open_file_page, daemon=True).start()
 
     def choose(self, setting: str, value: str) -> None:
         with self._failure_told():
@@ -59,6 +63,11 @@ class Actions:
                 raise outcome
             summary = wording.summarise(outcome)
             self._tell(f"Clipboard: {summary.title}. {summary.explanation}")
+
+    def _open_file_page(self) -> None:
+        with self._failure_told():
+            if not webbrowser.open(file_page.start()):
+                raise GhostlightError("no browser opens. `ghostlight check FILE` needs none")
 
     @contextmanager
     def _failure_told(self) -> Iterator[None]:

@@ -72,6 +72,7 @@ def build_menu(pystray: ModuleType, facts: MenuFacts, actions: Actions) -> objec
         pystray.Menu.SEPARATOR,
         switch("Pause automatic scans", actions.set_paused, facts.state == "paused"),
         item("Check the clipboard", actions.check_clipboard),
+        item("Check a file…", actions.check_file),
         # Not every desktop shows notifications, so the last one stays here.
         *labels(facts.message),
         pystray.Menu.SEPARATOR,
