@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import re
 import threading
 import warnings
 from collections.abc import Iterable
@@ -12,7 +13,7 @@ from ghostlight.checking.records import CheckedDocument, CheckedPassage, Checked
 from ghostlight.checking.session import Session
 from ghostlight.cli.progress import fetch_model
 from ghostlight.errors import GhostlightError, InputError
-from ghostlight.readers.decoding import codec_name, whole_characters
+from ghostlight.readers.decoding import codec_name
 from ghostlight.readers.document import Block, Document
 from ghostlight.readers.formats import Format
 from ghostlight.readers.inputs import read_input, within_limits
@@ -41,8 +42,7 @@ def check(
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}: check_file reads files")
     # Surrogates cannot be sent to the daemon. Replacing each on its own keeps the offsets.
-    valid = whole_characters(text)
-    valid = valid if len(valid) == len(text) else "".join(map(whole_characters, text))
+    valid = re.sub("[\ud800-\udfff]", "\ufffd", text)
     item = within_limits(Item("text", Document([Block("0", valid)], "mail" if mail else "page"), locate_by="line"))
     [document] = _checked([item], scan, sensitivity, pack)
     if document.error:

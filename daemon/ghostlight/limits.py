@@ -9,6 +9,8 @@ MAX_FILE_BYTES = 64 * MEGABYTE
 # A Word, PDF or other file whose bulk is usually pictures, and a table.
 MAX_RICH_FILE_BYTES = 200 * MEGABYTE
 MAX_PDF_PAGES = 10_000
+# In one part of a Word or OpenDocument file.
+MAX_XML_TAGS = 4_000_000
 # War and Peace has 3.2 million characters in 12,000 paragraphs.
 MAX_DOCUMENT_CHARACTERS = 8_000_000
 MAX_DOCUMENT_BLOCKS = 100_000

@@ -15,11 +15,14 @@ from ghostlight import paths
 from ghostlight.cli.file_page import FilePage
 from ghostlight.cli.reports.html import HtmlReport, SavedReport
 from ghostlight.errors import GhostlightError
+from ghostlight.readers.inputs import read_input
+from ghostlight.readers.item import ReadOptions
 from ghostlight.results import Sentence
 from ghostlight.service import file_page
 from tests.answers import answer
+from tests.browser.harness import html_page, paragraphs
 from tests.browser.pages import NODE_MODULES, needs_node_modules
-from tests.documents import saved
+from tests.documents import LONG_ESSAY, saved
 from tests.harness import PATIENCE, run_cli, wait_until
 from tests.mails import message, wrapped
 from tests.samples import GENERATED, GENERATED_MAILS, HUMAN
@@ -109,6 +112,18 @@ def test_a_report_replaces_only_an_earlier_report_and_is_not_checked_itself(daem
         assert run_cli(daemon.home, "check", "--scan", "--report", tmp_path / "report.html", tmp_path).returncode == 0
     assert "own reports" in (tmp_path / "report.html").read_text("utf-8")
     assert sorted(file.name for file in tmp_path.iterdir()) == ["essay.html", "report.html"]
+
+
+@pytest.mark.parametrize("style", ["font: 8.7pt serif", "font: 11pt/1.5 sans-serif; column-count: 2"])
+def test_what_a_browser_prints_or_saves_is_read_back(page, tmp_path, style):
+    texts = [*LONG_ESSAY, *reversed(LONG_ESSAY)]
+    (tmp_path / "a.html").write_text(html_page(f"<div style='{style}'>{paragraphs(*texts)}</div>"), "utf-8")
+    page.goto((tmp_path / "a.html").as_uri())
+    page.pdf(path=tmp_path / "a.pdf", display_header_footer=True, margin={"top": "2cm", "bottom": "2cm"})
+    (tmp_path / "a.mhtml").write_bytes(page.context.new_cdp_session(page).send("Page.captureSnapshot")["data"].encode())
+    for name in ("a.pdf", "a.mhtml"):
+        [item] = read_input(str(tmp_path / name), ReadOptions())
+        assert [block.text for block in item.document.blocks] == texts
 
 
 def test_a_report_of_nothing_is_still_a_page():

@@ -65,6 +65,18 @@ def test_a_text_box_is_read_once_and_moved_text_where_it_now_stands(read):
     assert paragraphs(found) == ["Before after. Moved.", "Boxed."]
 
 
+def test_rtf_bytes_are_read_in_their_font_s_encoding(read):
+    fonts = r"{\fonttbl{\f0\fbidi \froman\fcharset0 Times;}{\f1\fnil\fcharset134 SimSun;}}"
+    assert paragraphs(read("a.rtf", rf"{{\rtf1\ansicpg936{fonts}\f0\'93a\'94 {{\f1\'d6\'d0}}}}")) == ["“a” 中"]
+    assert paragraphs(read("a.rtf", r"{\rtf1{\fonttbl" + r"\f1\fcharset0" * 20_000 + "}Words.}")) == ["Words."]
+
+
+def test_a_document_of_endless_markup_is_refused(read):
+    for tag, count in (("<p/>", limits.MAX_PARAGRAPHS), ("<r/>", limits.MAX_XML_TAGS)):
+        body = f"<document>{tag * (count + 1)}</document>"
+        assert "too large" in cause(read("a.docx", changed("edited.docx", {"word/document.xml": body})))
+
+
 def test_an_entity_in_a_document_reads_no_file(read, tmp_path):
     (tmp_path / "private.txt").write_text("PRIVATE")
     body = f"""<!DOCTYPE d [<!ENTITY e SYSTEM "{(tmp_path / "private.txt").as_uri()}">]>

@@ -191,7 +191,7 @@ def test_a_maildir_is_read_with_its_subfolders_and_left_as_it_was(tmp_path):
     box = mailbox.Maildir(tmp_path / "box")
     box.add(message("a", "New"))
     box.add_folder("Sent").add(message("c", "Sent"))
-    (tmp_path / "box/cur/0.old:2,S").write_bytes(bytes(message("b", "Old")))
+    (tmp_path / "box/cur/0999999999.host.md").write_bytes(bytes(message("b", "Old")))
     (tmp_path / "box/tmp/1.draft").write_bytes(bytes(message("d", "Still arriving")))
     before = sorted(tmp_path.rglob("*"))
     items = read_input(str(tmp_path / "box"), ReadOptions())

@@ -61,8 +61,11 @@ class Archive:
     def xml(self, name: str) -> "_Element":
         from lxml import etree
 
+        markup = self.part(name)
+        if markup.count(b"<") > limits.MAX_XML_TAGS:
+            raise InputError(f"too large: the limit is {limits.MAX_XML_TAGS:,} tags in its {name}")
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        return etree.fromstring(self.part(name), parser)
+        return etree.fromstring(markup, parser)
 
 
 def read_zip(source: Source, options: ReadOptions) -> Iterator[Entry | Item]:

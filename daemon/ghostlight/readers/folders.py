@@ -15,6 +15,8 @@ from ghostlight.readers.source import Entry
 
 # Hidden files, Word's lock files, and what macOS and Windows leave in folders and archives.
 _CLUTTER = re.compile(r"(?:^|/)(?:\.(?!\.?/)|~\$|(?:__MACOSX|Thumbs\.db|desktop\.ini)(?:/|$))")
+# A Maildir names a message by its time of arrival and its host, which can look like a suffix.
+_ARRIVAL = re.compile(r"\d{9,}\.")
 _DIGITS = re.compile(r"(\d+)")
 
 
@@ -65,9 +67,9 @@ def _children(folder: Path, options: ReadOptions) -> Iterator[tuple[Path, Format
     is_maildir = (folder / "cur").is_dir() or {"new", "tmp"} <= set(names)
     in_apple_mailbox = any(part.endswith(".mbox") for part in folder.absolute().parts)
     if is_maildir:
-        # A message's name begins with its time of arrival.
         messages = sorted([*folder.glob("cur/[!.]*"), *folder.glob("new/[!.]*")], key=lambda file: file.name)
-        yield from ((file, format_by_suffix(file.name) or "eml") for file in messages)
+        for file in messages:
+            yield file, "eml" if _ARRIVAL.match(file.name) else format_by_suffix(file.name) or "eml"
     for name in names:
         path = folder / name
         if is_maildir:
@@ -77,8 +79,8 @@ def _children(folder: Path, options: ReadOptions) -> Iterator[tuple[Path, Format
             continue
         elif not in_apple_mailbox or "Attachments" in folder.parts:
             yield path, None
-        elif name == "mbox" or name.endswith(".emlx"):
-            yield path, "mbox" if name == "mbox" else "emlx"
+        elif form := "mbox" if name == "mbox" else path.is_file() and format_by_suffix(name):
+            yield path, form
         elif path.is_dir() and (name != "Attachments" or options.attachments):
             yield path, None
 

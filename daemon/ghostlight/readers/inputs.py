@@ -50,8 +50,7 @@ def read_member(found: Entry | Item, options: ReadOptions, outer: Source | None 
     elif form := found.format or format_by_suffix(found.name) or (None if outer else options.format):
         for item in _file(found, form, options, outer):
             if found.number and item.id == found.name:
-                # A mail program may move a message at any time, so in a Maildir that is no error.
-                item = replace(item, number=found.number, failed=False)
+                item = _in_mailbox(item, found.number)
             yield replace(item, is_member=True)
     else:
         yield from read_member(Item(found.name, problem="not a format that Ghostlight reads"), options)
@@ -64,6 +63,13 @@ def _folder(folder: Path, options: ReadOptions) -> Iterator[Item]:
             yield replace(item, share_read=min((place + (item.share_read or 1)) / max(count, 1), 1))
     if not count:
         yield Item(str(folder), problem="a folder with nothing to check", file=str(folder))
+
+
+def _in_mailbox(message: Item, number: int) -> Item:
+    """A mail program may move a message at any time, so one that cannot be opened is no error."""
+    from ghostlight.readers.mail.message import mail_headers
+
+    return replace(message, number=number, failed=False, headers=message.headers or mail_headers(b""))
 
 
 def _file(entry: Entry, form: Format | None, options: ReadOptions, outer: Source | None = None) -> Iterator[Item]:

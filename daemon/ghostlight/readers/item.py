@@ -10,6 +10,8 @@ from ghostlight.readers.formats import Format
 if TYPE_CHECKING:
     from ghostlight.readers.mail.message import Headers
 
+NOTES = "footnotes and endnotes"
+
 
 class ReadOptions(Struct, frozen=True):
     format: Format | None = None

@@ -39,11 +39,11 @@ def _lines(source: Source) -> Iterator[bytes]:
     """A line past the limit is cut just after it."""
     # Latin-1 hands every byte through. Only UTF-16 has to be decoded before its line ends can be found.
     is_wide = source.head_encoding.name != "utf-8"
-    stream = io.TextIOWrapper(source.as_stream(), "utf-16" if is_wide else "latin-1", "replace", newline="\n")
+    stream = io.TextIOWrapper(source.as_stream(), "utf-16" if is_wide else "latin-1", "replace", newline="")
     read_line = partial(stream.readline, limits.MAX_FILE_BYTES + 1)
     for line in iter(read_line, ""):
         yield line.encode("utf-8" if is_wide else "latin-1")
-        while line and not line.endswith("\n"):
+        while line and not line.endswith(("\n", "\r")):
             line = read_line()
 
 

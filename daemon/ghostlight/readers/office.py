@@ -11,10 +11,9 @@ from ghostlight import limits
 from ghostlight.errors import InputError
 from ghostlight.readers.archives import Archive
 from ghostlight.readers.document import Block, Document
-from ghostlight.readers.item import Item, ReadOptions
+from ghostlight.readers.item import NOTES, Item, ReadOptions
 from ghostlight.readers.source import Source
 
-_NOTES = "footnotes and endnotes"
 # A text box is stored twice, the second time as a fallback.
 _WORD_UNSEEN = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt")
 _WORD_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -67,13 +66,15 @@ def _item(
     is_heading: Callable[[_Element], bool],
     has_notes: bool,
 ) -> Item:
+    if len(paragraphs) > limits.MAX_PARAGRAPHS:
+        raise InputError(f"too large: the limit is {limits.MAX_PARAGRAPHS:,} paragraphs")
     blocks = []
     # A text box's paragraphs lie inside another paragraph. Read and emptied first, they are not read twice.
     for number, paragraph in reversed(list(enumerate(paragraphs))):
         if text := text_of(paragraph).strip():
             blocks.append(Block(str(number), text, "heading" if is_heading(paragraph) else None))
         _empty([paragraph])
-    return Item(source.name, Document(blocks[::-1]), not_read=[_NOTES] if has_notes else [])
+    return Item(source.name, Document(blocks[::-1]), not_read=[NOTES] if has_notes else [])
 
 
 def _is_main_part(link: _Element) -> bool:

@@ -39,7 +39,7 @@ class ReadableReport:
 
     def add(self, answer: Answer) -> None:
         item, document = answer
-        is_row = (item.number is not None or item.is_member) and not self._show_all
+        is_row = item.failed or ((item.number is not None or item.is_member) and not self._show_all)
         lines = [""] if self._verdicts and not (is_row and self._in_table) else []
         lines += [self._row(answer)] if is_row else self._document(document)
         self._in_table = is_row
@@ -59,7 +59,7 @@ class ReadableReport:
     def _hints_for(self, answer: Answer, is_row: bool) -> Iterator[str]:
         item, document = answer
         if is_row and document.marked:
-            yield "--report FILE.html or --all shows the marked passages."
+            yield "The marked passages are shown by --all, and in the page that --report writes."
         if item.document.kind == "mail" and document.left_out.get("quoted"):
             yield "Quoted and forwarded text was left out. --quoted judges it too."
         if item.headers and document.not_read:

@@ -60,9 +60,9 @@ def read_message(name: str, content: bytes, options: ReadOptions) -> Iterable[It
         slim = SlimMessage(content)
         message = parse_message(slim.source)
         document = message_document(message)
+        files = [(file_name(part), partial(slim.content, part)) for part in attached_files(message)]
     except InputError as error:
         return [Item(name, headers=headers, problem=str(error))]
-    files = [(file_name(part), partial(slim.content, part)) for part in attached_files(message)]
     return with_attachments(Item(name, document, headers), files, options)
 
 

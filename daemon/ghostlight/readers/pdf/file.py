@@ -79,12 +79,12 @@ class _TextLayer:
     def lines(self) -> Iterator[Line]:
         for found in _LINE.finditer(self._text):
             line = self._line(*found.span())
-            # PDFium takes columns that were drawn row by row for one line. Each has a rectangle of its own.
+            # PDFium can run two lines together, or a row of two columns. Each then has a rectangle of its own.
             if raw.FPDFText_CountRects(self._glyphs, self._index(found.start()), len(found[0])) == 1:
                 yield line
                 continue
             words = list(_WORD.finditer(self._text, *found.span()))
-            gaps = [(a.end(), b.start()) for a, b in pairwise(words) if self._gap(a, b) > _GUTTER_EMS * line.size]
+            gaps = [(a.end(), b.start()) for a, b in pairwise(words) if self._are_apart(a, b, line.size)]
             edges = [found.start(), *(edge for gap in gaps for edge in gap), found.end()]
             yield from map(self._line, edges[::2], edges[1::2]) if gaps else [line]
 
@@ -126,8 +126,8 @@ class _TextLayer:
         turned = complex(x.value, y.value) * complex(matrix.a, -matrix.b) / (math.hypot(matrix.a, matrix.b) or 1)
         return turned.real, -turned.imag
 
-    def _gap(self, word: re.Match[str], following: re.Match[str]) -> float:
+    def _are_apart(self, word: re.Match[str], following: re.Match[str], size: float) -> bool:
         before, after = raw.FS_RECTF(), raw.FS_RECTF()
         raw.FPDFText_GetLooseCharBox(self._glyphs, self._index(word.end() - 1), before)
         raw.FPDFText_GetLooseCharBox(self._glyphs, self._index(following.start()), after)
-        return float(after.left - before.right)
+        return bool(after.left - before.right > _GUTTER_EMS * size or abs(after.bottom - before.bottom) > size * 0.7)
