@@ -40,13 +40,13 @@ def read_by_both(session, source):
     with session.recording() as checks:
         session.browser.open(session.pages.add(source))
         check = wait_until(checks, "the page to be read")[0]
-        session.browser.open("about:blank")
     live = msgspec.convert(check["document"] | {"blocks": check["blocks"]}, Document)
     return judged(live), judged(html_document(decode_html(source)))
 
 
 def test_both_find_the_same_passages_and_voices(session):
-    for markup in PAGES:
+    # The rules are the same in each browser, and Firefox is slow to drive.
+    for markup in PAGES[:: 1 if session.name == "chromium" else 6]:
         live, saved = read_by_both(session, html_page(markup).encode())
         assert live == saved != [], markup
 

@@ -24,6 +24,7 @@ DISGUISES = {
     "coptic letters": lambda text: text.translate(str.maketrans("oc", "ⲟⲥ")),
     "broken words": lambda text: text.replace("Nobody", "No-\nbody").replace("happy", "hap-\r\n  py"),
     "broken at a soft hyphen": lambda text: text.replace("owner", "own\u00ad\ner"),
+    "terminal colours": lambda text: f"\x1b[1;32m{text}\x1b[0m",
     "full-width letters": lambda text: text.replace("s", "ｓ"),
     "emphasis": lambda text: text.replace(" the ", " **the** ").replace(" and", " _and_").replace(" was", " `was`"),
     "link": lambda text: text.replace(" the ", " [the](https://example.org/a_(b)) "),

@@ -19,7 +19,8 @@ _PUNCTUATION = {
 }
 _UNUSUAL = re.compile(r"[^\t\n\r -~]")
 _BLANK = re.compile(f"[{BLANKS}]")
-_SOFT_LINE_END = re.compile(r"\u00ad[ \t]*[\r\n]\s*")
+# A soft hyphen with its line break, and a terminal's colour code.
+_UNSEEN_SEQUENCE = re.compile(r"\u00ad[ \t]*[\r\n]\s*|\x1b\[[\d;]{0,30}m")
 # Composing takes time quadratic in a run of marks. Unicode's stream-safe format allows 30.
 _LONG_RUN_OF_MARKS = re.compile(r"([^\w\x00-\x7f]{30})[^\w\x00-\x7f]+")
 _QUOTE_MARKS = re.compile(r"^[^\S\n]*(?:>[^\S\n]*)+", re.MULTILINE)
@@ -62,7 +63,7 @@ def _plain_text(text: str) -> str:
     if _BLANK.search(text):
         readings = [_BLANK.sub(width, text) for width in (" ", "")]
         return max(map(_plain_text, readings), key=_legibility)
-    text = _UNUSUAL.sub(lambda found: _plain_character(found[0]), _SOFT_LINE_END.sub("", text))
+    text = _UNUSUAL.sub(lambda found: _plain_character(found[0]), _UNSEEN_SEQUENCE.sub("", text))
     if text.replace("—", "").isascii():
         return text
     return _replace_look_alikes(unicodedata.normalize("NFC", _LONG_RUN_OF_MARKS.sub(r"\1", text)))
