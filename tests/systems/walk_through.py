@@ -25,7 +25,8 @@ TEXT = (ROOT / "daemon/ghostlight/cli/example.md").read_text("utf-8").splitlines
 
 def run(command, given=b"", status=0, **options):
     done = subprocess.run(command, input=given, capture_output=True, timeout=1800, **options)
-    assert done.returncode == status, (command, done.returncode, (done.stdout + done.stderr).decode(errors="replace"))
+    said = (done.stdout + done.stderr).decode(errors="replace")
+    assert done.returncode == status, f"{command} ended with {done.returncode}:\n{said}"
     return done.stdout
 
 

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from ghostlight import paths
@@ -40,8 +41,10 @@ def _start() -> client.Client:
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
         time.sleep(0.1)
-        if started := client.connect(client.CONTROL):
-            return started
+        # A first start can be slow to answer, as when a virus scanner reads every library.
+        with suppress(client.NotAnsweringError):
+            if started := client.connect(client.CONTROL):
+                return started
         if process.poll() is not None:
             deadline = min(deadline, time.monotonic() + RIVAL_SECONDS)
     raise GhostlightError("Ghostlight did not start. Run `ghostlight doctor` to see why.")

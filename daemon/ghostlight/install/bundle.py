@@ -93,5 +93,9 @@ def repack(package: Distribution, folder: Path) -> Path:
             if file.hash and file.parts[0] != ".." and file.name not in ADDED_ON_INSTALLING:
                 Path(scratch, file).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(str(file.locate()), Path(scratch, file))
-        subprocess.run([sys.executable, "-P", "-m", "wheel", "pack", "-d", folder, scratch], check=True)
+        packing = subprocess.run(
+            [sys.executable, "-P", "-m", "wheel", "pack", "-d", folder, scratch], capture_output=True, errors="replace"
+        )
+    if packing.returncode:
+        raise GhostlightError(f"cannot pack {package.name}: {packing.stderr.strip().splitlines()[-1]}")
     return next(folder.glob("*.whl"))

@@ -2,8 +2,9 @@
 
 import os
 import subprocess
+import zipfile
 from collections.abc import Mapping
-from importlib.metadata import distributions
+from email import message_from_bytes
 from pathlib import Path
 
 from ghostlight.errors import GhostlightError
@@ -47,11 +48,14 @@ def build_wheel(
 
 
 def install_requirements(python: Path, wheel: Path, but: str | None = None) -> None:
-    (package,) = distributions(path=[str(wheel)])
-    needed = [line for line in package.requires or [] if "extra ==" not in line and not (but and line.startswith(but))]
+    # importlib.metadata would keep the wheel open, and Windows then cannot delete it.
+    with zipfile.ZipFile(wheel) as packed:
+        name = next(name for name in packed.namelist() if name.endswith(".dist-info/METADATA"))
+        requirements = message_from_bytes(packed.read(name)).get_all("Requires-Dist", [])
+    needed = [line for line in requirements if "extra ==" not in line and not (but and line.startswith(but))]
     if needed:
         # Python compiles a module at first use, and most modules of the libraries are never used.
-        pip(python, f"install what {package.name} needs", "install", "--no-compile", "--no-warn-conflicts", *needed)
+        pip(python, f"install what {wheel.name} needs", "install", "--no-compile", "--no-warn-conflicts", *needed)
 
 
 def install_alone(python: Path, wheel: Path) -> None:

@@ -1,5 +1,6 @@
 """Tries a build of the engine in a child process, since one for another processor or driver dies without a word."""
 
+import math
 import os
 import re
 import signal
@@ -104,14 +105,16 @@ def _measure_here(pack_name: str, gpu: bool) -> Measurement:
 
         device = checker.engine.start()
         scores = check(1, scan=False) + check(len(paragraphs), scan=True)
-        passages, seconds = 2 * device.lanes * device.batch, list[float]()
-        while sum(seconds) < TIMED_SECONDS:
+        # Every round has the same mix of text, and enough of it to fill the device.
+        passages = len(paragraphs) * math.ceil(2 * device.lanes * device.batch / len(paragraphs))
+        seconds: list[float] = []
+        while len(seconds) < 2 or sum(seconds) < TIMED_SECONDS:
             start = time.perf_counter()
             check(passages, scan=True)
             seconds.append(time.perf_counter() - start)
         if checker.engine.notice or device.is_gpu != gpu:
             raise EngineError(checker.engine.notice or "it finds no GPU")
-        return Measurement(device.name, passages / sorted(seconds)[len(seconds) // 2], scores)
+        return Measurement(device.name, passages / min(seconds), scores)
 
 
 if __name__ == "__main__":

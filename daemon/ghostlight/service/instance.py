@@ -81,8 +81,7 @@ def stop_daemon() -> bool:
     except client.NotAnsweringError as error:
         was_running = True
         QUIT.set()
-        if process := error.daemon.process():
-            process.kill()
+        error.daemon.kill()
     if not lock_file().exists():
         return was_running
     try:

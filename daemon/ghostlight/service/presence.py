@@ -33,6 +33,13 @@ class Presence(Struct, frozen=True):
                 return found
         return None
 
+    def kill(self) -> None:
+        import psutil
+
+        with suppress(psutil.Error):
+            if found := self.process():
+                found.kill()
+
 
 def file() -> Path:
     return paths.home() / "daemon.json"
