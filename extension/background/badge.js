@@ -1,49 +1,33 @@
-/** The toolbar button's badge: a tab's count of marks, or else "off" while the daemon is out of reach. */
+/** Keeps a button's badge and tooltip true to the tab that it stands over. */
 
-/** @import { BackgroundMessage } from "../shared/messages.js" */
 import { api } from "../shared/api.js";
-import { watchTab } from "../shared/tab-summary.js";
-import { describeLink } from "../ui/wording.js";
+import { ACCENT, describeTab } from "../ui/standing.js";
 import { daemon } from "./connection.js";
+import { onTabChange, stateOf } from "./tabs.js";
 
-const COUNT_COLOUR = "#6246c9";
-const OFFLINE_COLOUR = "#68657a";
-/** Long enough for a busy frame to report. */
-const LISTEN_MS = 5000;
+const GREY = "#68657a";
 
-/** @type {Map<number, AbortController>} */
-const counting = new Map();
-
-/** @param {number} tabId */
-function showCount(tabId) {
-  counting.get(tabId)?.abort();
-  const listening = new AbortController();
-  counting.set(tabId, listening);
-  setTimeout(() => {
-    listening.abort();
-    if (counting.get(tabId) === listening) counting.delete(tabId);
-  }, LISTEN_MS);
-
-  /** @param {{ marks: number }} summary */
-  function show({ marks }) {
-    // Null, unlike an empty text, lets the badge of all tabs show through.
-    const text = /** @type {string} */ (marks ? String(marks) : null);
+/**
+ * @param {typeof messenger.messageDisplayAction} action
+ * @param {string} noun What a tab shows.
+ */
+export function keepBadge(action, noun) {
+  /** @param {number} [tabId] Without one: what the browser falls back on in a new page, which nobody has read yet. */
+  async function show(tabId) {
+    const unread = { link: daemon.link, summary: null, loading: true, isPdf: false };
+    const { badge, tooltip } = describeTab(tabId === undefined ? unread : await stateOf(tabId), noun);
     Promise.allSettled([
-      api.action.setBadgeText({ tabId, text }),
-      api.action.setBadgeBackgroundColor({ tabId, color: marks ? COUNT_COLOUR : OFFLINE_COLOUR }),
+      action.setBadgeText({ tabId, text: badge }),
+      action.setBadgeBackgroundColor({ tabId, color: Number(badge) ? ACCENT : GREY }),
+      action.setTitle({ tabId, title: tooltip }),
     ]); // The tab may have closed.
   }
-  watchTab(tabId, show, listening.signal);
-}
 
-export function keepBadge() {
-  api.action.setBadgeBackgroundColor({ color: OFFLINE_COLOUR });
-  api.runtime.onMessage.addListener((/** @type {BackgroundMessage} */ message, { tab }) => {
-    if (message.type === "marks-changed" && tab?.id !== undefined) showCount(tab.id);
-  });
-  daemon.onChange((link) => {
-    const down = link.state === "offline" || link.state === "failed";
-    api.action.setBadgeText({ text: down ? "off" : "" });
-    api.action.setTitle({ title: down ? `Ghostlight: ${describeLink(link).label.toLowerCase()}` : "Ghostlight" });
-  });
+  async function showAll() {
+    show();
+    for (const { id } of await api.tabs.query({ active: true })) show(id);
+  }
+
+  onTabChange((tabId) => (tabId === undefined ? showAll() : show(tabId)));
+  showAll();
 }

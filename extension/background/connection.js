@@ -1,20 +1,25 @@
-/** The one connection to the daemon. It is kept up only while someone checks or watches, so an idle browser rests. */
+/** The one connection to the daemon. It stays up while the browser runs, so that the badge can be true. */
 
-/** @import { CheckHooks, Link } from "../shared/messages.js" */
-/** @import { CheckMailRequest, CheckRequest, DaemonMessage, PassageResult, Verdict } from "../shared/protocol.js" */
+/** @import { Answer, CheckHooks, Link } from "../shared/messages.js" */
+/** @import { CheckMailRequest, CheckRequest, ClientMessage, DaemonMessage, PassageResult } from "../shared/protocol.js" */
+import { api } from "../shared/api.js";
 import { CheckError } from "../shared/check-error.js";
-import { whenReady } from "../shared/readiness.js";
+import { whenReady } from "../shared/link.js";
 import { settings } from "../shared/settings.js";
 import { onAbort } from "../shared/signals.js";
 import { findDaemon, HostRefusal } from "./pairing.js";
 
 const TICK_MS = 1000;
+/** While nobody checks or watches. Browsers suspend a background after 30 seconds without a call to their API. */
+const IDLE_TICK_MS = 20_000;
 /** Unanswered heartbeats after which the daemon is shown as offline, and after which its socket is given up. */
 const SILENT_TICKS = 3;
 const DEAD_TICKS = 30;
-/** Each try starts the native host, so they come ever more rarely while the daemon stays away. */
-const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 15_000;
+/** Each try starts the native host, so the wait before the next is a part of the time that the daemon has been away. */
+const RETRY_SHARE = 1 / 4;
+const LONGEST_RETRY_MS = { watched: 15_000, idle: 60_000 };
+
+/** @typedef {{ receive: (message: DaemonMessage) => void, fail: (error: CheckError) => void }} Exchange */
 
 class Connection {
   /** @type {Link} */
@@ -23,58 +28,93 @@ class Connection {
   #socket = null;
   /** @type {Promise<void> | null} */
   #opening = null;
-  /** @type {Map<string, (message: DaemonMessage) => void>} */
-  #checks = new Map();
+  /** @type {Map<string, Exchange>} */
+  #exchanges = new Map();
   /** @type {Set<(link: Link) => void>} */
   #listeners = new Set();
   #watchers = 0;
   #nextId = 0;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  /** @type {{ id: ReturnType<typeof setTimeout>, delay: number } | undefined} */
   #timer;
   /** Since the daemon's last message. */
   #ticks = 0;
-  #failedTries = 0;
-  #nextTry = 0;
+  #awaySince = 0;
+  #lastTry = 0;
 
   /**
    * @param {CheckRequest | CheckMailRequest} request
    * @param {CheckHooks} [hooks]
-   * @returns {Promise<{ verdict: Verdict, passages: PassageResult[] }>}
+   * @returns {Promise<Answer>}
    */
   async check(request, { signal, onPassages, onStart } = {}) {
     await (request.priority === "interactive" ? this.open() : this.#openWhenDue());
-    signal?.throwIfAborted();
-    if (this.link.state === "offline") throw new CheckError("offline", this.link.detail ?? "");
     const id = String(this.#nextId++);
     /** @type {PassageResult[]} */
     const results = [];
-    /** @type {PromiseWithResolvers<Verdict>} */
-    const { promise, resolve, reject } = Promise.withResolvers();
-    this.#checks.set(id, (message) => {
-      if (message.type === "done") resolve(message.verdict);
-      if (message.type === "error") reject(new CheckError(message.code, message.message));
-      if (message.type !== "passages") return;
+    /** @param {DaemonMessage} message */
+    const receive = (message) => {
+      if (message.type === "done") return message;
+      if (message.type !== "passages") return undefined;
       for (const passage of message.passages) results[passage.index] = passage;
-      onPassages?.(message.passages);
+      onPassages?.(message.passages, this.link.status?.methods ?? {});
+      return undefined;
+    };
+    const answered = this.#exchange({ type: "check", id, ...request }, receive, signal);
+    onStart?.((visible) => this.#exchanges.has(id) && this.#send({ type: "show", id, visible }));
+    const done = await answered;
+    return { passages: results.filter(Boolean), leftOut: done.left_out, fewestWords: done.fewest_words };
+  }
+
+  /**
+   * The address of the page on which files are checked.
+   * @param {{ name?: string, source?: string }} file One to begin with.
+   */
+  async filePage(file) {
+    await this.open();
+    const id = String(this.#nextId++);
+    return this.#exchange({ type: "open_file_page", id, ...file }, (message) =>
+      message.type === "file_page" ? message.url : undefined,
+    );
+  }
+
+  /**
+   * Send a request, and pass its answers to `receive` until that returns something.
+   * @template T
+   * @param {ClientMessage & { id: string }} request
+   * @param {(message: DaemonMessage) => T | undefined} receive
+   * @param {AbortSignal} [signal]
+   */
+  async #exchange(request, receive, signal) {
+    signal?.throwIfAborted();
+    if (this.link.state === "offline") throw new CheckError("offline", this.link.detail ?? "");
+    const { id } = request;
+    /** @type {PromiseWithResolvers<T>} */
+    const { promise, resolve, reject } = Promise.withResolvers();
+    this.#exchanges.set(id, {
+      receive: (message) => {
+        if (message.type === "error") return reject(new CheckError(message.code, message.message));
+        const outcome = receive(message);
+        if (outcome) resolve(outcome);
+      },
+      fail: reject,
     });
     const cancel = () => {
       this.#send({ type: "cancel", id });
       reject(signal?.reason);
     };
     signal?.addEventListener("abort", cancel);
-    this.#send({ type: "check", id, ...request });
-    onStart?.((visible) => this.#checks.has(id) && this.#send({ type: "show", id, visible }));
-    this.#keepUp();
+    this.#send(request);
+    this.#scheduleTick();
     try {
-      return { verdict: await promise, passages: results.filter(Boolean) };
+      return await promise;
     } finally {
-      this.#checks.delete(id);
+      this.#exchanges.delete(id);
       signal?.removeEventListener("abort", cancel);
     }
   }
 
   /**
-   * Call `listener` when the link changes, without keeping the connection up.
+   * Call `listener` when the link changes.
    * @param {(link: Link) => void} listener
    * @param {AbortSignal} [signal]
    */
@@ -84,7 +124,7 @@ class Connection {
   }
 
   /**
-   * Call `listener` now and when the link changes, and keep the connection up meanwhile.
+   * Call `listener` now and when the link changes. Someone is waiting, so the daemon is looked after more often.
    * @param {(link: Link) => void} listener
    * @param {AbortSignal} [signal]
    */
@@ -93,8 +133,12 @@ class Connection {
     this.#watchers++;
     onAbort(signal, () => this.#watchers--);
     listener(this.link);
+    this.keepUp();
+  }
+
+  keepUp() {
     this.#openWhenDue();
-    this.#keepUp();
+    this.#scheduleTick();
   }
 
   /** @param {AbortSignal} [signal] */
@@ -110,7 +154,13 @@ class Connection {
   }
 
   async #openWhenDue() {
-    if (this.#opening || performance.now() >= this.#nextTry) await this.open();
+    const longest = this.#isIdle ? LONGEST_RETRY_MS.idle : LONGEST_RETRY_MS.watched;
+    const wait = Math.min(longest, (this.#lastTry - this.#awaySince) * RETRY_SHARE);
+    if (this.#opening || Date.now() >= this.#lastTry + wait) await this.open();
+  }
+
+  get #isIdle() {
+    return !this.#watchers && !this.#exchanges.size;
   }
 
   /** Connect anew. With `start`, a daemon that the user quit is started again. */
@@ -126,7 +176,7 @@ class Connection {
     try {
       const { socket, status } = await findDaemon(start);
       this.#socket = socket;
-      this.#failedTries = this.#nextTry = 0;
+      this.#awaySince = this.#lastTry = 0;
       socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
       socket.onclose = ({ code }) => {
         if (code === 1009) this.#failChecks("too_large", "This is more text than Ghostlight checks at once.");
@@ -134,7 +184,8 @@ class Connection {
       };
       this.#receive(status);
     } catch (error) {
-      this.#nextTry = performance.now() + Math.min(FIRST_RETRY_MS * 2 ** this.#failedTries++, LONGEST_RETRY_MS);
+      this.#lastTry = Date.now();
+      this.#awaySince ||= this.#lastTry;
       const { message } = /** @type {Error} */ (error);
       this.#drop({ state: "offline", detail: message, startable: error instanceof HostRefusal });
     } finally {
@@ -146,10 +197,10 @@ class Connection {
   #receive(message) {
     this.#ticks = 0;
     if (message.type === "status") this.#announce({ state: message.state, detail: message.detail, status: message });
-    else if ("id" in message && message.id !== null) this.#checks.get(message.id)?.(message);
+    else if ("id" in message && message.id !== null) this.#exchanges.get(message.id)?.receive(message);
   }
 
-  /** @param {object} message */
+  /** @param {ClientMessage} message */
   #send(message) {
     this.#socket?.send(JSON.stringify(message));
   }
@@ -170,6 +221,7 @@ class Connection {
     }
     this.#announce(link);
     this.#failChecks("offline", "Ghostlight stopped before it had answered. Try again.");
+    this.#scheduleTick();
   }
 
   /**
@@ -177,20 +229,23 @@ class Connection {
    * @param {string} message
    */
   #failChecks(code, message) {
-    for (const [id, receive] of this.#checks)
-      receive(/** @type {DaemonMessage} */ ({ type: "error", id, code, message }));
+    for (const { fail } of this.#exchanges.values()) fail(new CheckError(code, message));
   }
 
-  #keepUp() {
-    this.#timer ??= setTimeout(() => {
+  #scheduleTick() {
+    const delay = this.#socket && this.#isIdle ? IDLE_TICK_MS : TICK_MS;
+    if (this.#timer && this.#timer.delay <= delay) return;
+    clearTimeout(this.#timer?.id);
+    const id = setTimeout(() => {
       this.#timer = undefined;
-      if (!this.#watchers && !this.#checks.size) return;
       this.#tick();
-      this.#keepUp();
-    }, TICK_MS);
+      this.#scheduleTick();
+    }, delay);
+    this.#timer = { id, delay };
   }
 
   #tick() {
+    api.runtime.getPlatformInfo(); // Any call keeps the background awake.
     if (!this.#socket) return this.#openWhenDue();
     this.#ticks++;
     if (this.#ticks > SILENT_TICKS) this.#announce({ state: "offline", detail: "Ghostlight is not answering." });

@@ -7,6 +7,11 @@ import { api } from "../shared/api.js";
 const PROTOCOL_VERSION = 1;
 const TIMEOUT_MS = 10_000;
 
+/** Something answered on the port, but it does not know the secret. */
+export class WrongSecret extends Error {}
+/** Nothing answered on the port. */
+export class NoAnswer extends Error {}
+
 /** @param {Uint8Array} bytes */
 function hex(bytes) {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -35,7 +40,7 @@ function clientName() {
 export async function openSocket({ port, secret }) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/`);
   const nonce = hex(crypto.getRandomValues(new Uint8Array(16)));
-  const impostor = new Error(`The program on port ${port} could not prove that it is your Ghostlight.`);
+  const impostor = new WrongSecret(`The program on port ${port} could not prove that it is your Ghostlight.`);
   /** @type {PromiseWithResolvers<Status>} */
   const { promise, resolve, reject } = Promise.withResolvers();
   let proved = false;
@@ -57,7 +62,7 @@ export async function openSocket({ port, secret }) {
 
   const { version } = api.runtime.getManifest();
   const hello = { type: "hello", protocol: PROTOCOL_VERSION, nonce, client: clientName(), version };
-  const giveUp = () => reject(new Error("Ghostlight is not running. Run “ghostlight start”."));
+  const giveUp = () => reject(new NoAnswer("Ghostlight is not running. Run “ghostlight start”."));
   socket.onopen = () => socket.send(JSON.stringify(hello));
   socket.onmessage = ({ data }) => receive(data).catch(() => reject(impostor));
   socket.onclose = giveUp;

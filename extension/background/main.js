@@ -3,6 +3,7 @@
 import { api } from "../shared/api.js";
 import { keepBadge } from "./badge.js";
 import { serveCommands } from "./commands.js";
+import { serveFiles } from "./files.js";
 import { serveClients } from "./relay.js";
 import { checkSelection } from "./selection.js";
 
@@ -13,7 +14,8 @@ async function addMenuItem() {
 
 serveClients();
 serveCommands();
-keepBadge();
+serveFiles();
+keepBadge(api.action, "page");
 
 api.runtime.onStartup.addListener(addMenuItem);
 api.runtime.onInstalled.addListener(({ reason }) => {

@@ -2,7 +2,7 @@
 
 /** @import { CheckRequest } from "../shared/protocol.js" */
 import { api } from "../shared/api.js";
-import { tellTab } from "../shared/tab-summary.js";
+import { tellTab } from "../shared/client.js";
 import { textRequest } from "../shared/text-request.js";
 
 /**

@@ -1,4 +1,4 @@
-/** Shows the card over the page, beside the text that it is about. */
+/** Shows the card over the page, beside the text that it is about, for as long as that text can be seen. */
 
 /** @import { CardOptions } from "../ui/card.js" */
 /** @import { CheckRequest } from "../shared/protocol.js" */
@@ -7,24 +7,14 @@
 import { tellBackground } from "../shared/client.js";
 import { onAbort } from "../shared/signals.js";
 import { createCard } from "../ui/card.js";
+import { hasArea, intersect, placeCard } from "./boxes.js";
+import { coalesced, nextFrame } from "./slices.js";
 
-const GAP = 12;
 const SMALLEST_FRAME = { width: 300, height: 280 };
-
-/**
- * Beside the anchor, or else below or above it, and always inside the viewport.
- * @param {Box} anchor
- * @param {{ width: number, height: number }} card
- * @param {{ width: number, height: number }} viewport
- */
-function placeCard(anchor, card, viewport) {
-  const [lastLeft, lastTop] = [viewport.width - card.width - GAP, viewport.height - card.height - GAP];
-  const [right, below, above] = [anchor.right + GAP, anchor.bottom + GAP, anchor.top - card.height - GAP];
-  let place = { left: right, top: anchor.top };
-  if (right > lastLeft && below <= lastTop) place = { left: anchor.left, top: below };
-  else if (right > lastLeft && above >= GAP) place = { left: anchor.left, top: above };
-  return { left: Math.max(GAP, Math.min(place.left, lastLeft)), top: Math.max(GAP, Math.min(place.top, lastTop)) };
-}
+/** No event tells a frame that its parent has scrolled, or a page that is not scanned that its text has changed. */
+const LOOK_MS = 200;
+/** Text that is being rendered again is missing for a moment. */
+const GRACE_MS = 350;
 
 function canHoldCard() {
   const hasRoom = innerWidth >= SMALLEST_FRAME.width && innerHeight >= SMALLEST_FRAME.height;
@@ -32,18 +22,37 @@ function canHoldCard() {
   return hasRoom && document.documentElement instanceof HTMLElement && document.designMode !== "on";
 }
 
+/**
+ * The part of this frame that is on the screen. A frame can be many screens tall.
+ * @param {Element} viewport
+ * @returns {Promise<Box>}
+ */
+async function visibleArea(viewport) {
+  if (window === window.top) return viewport.getBoundingClientRect();
+  return new Promise((resolve) => {
+    const observer = new IntersectionObserver(([{ intersectionRect }]) => {
+      observer.disconnect();
+      resolve(intersectionRect);
+    });
+    observer.observe(viewport);
+  });
+}
+
 export class FloatingCard {
   /** @type {AbortController | undefined} */
   #showing;
   #overlay;
+  #onLayout;
   #signal;
 
   /**
    * @param {Overlay} overlay
+   * @param {() => void} onLayout Called when the text of the open card has moved.
    * @param {AbortSignal} signal
    */
-  constructor(overlay, signal) {
+  constructor(overlay, onLayout, signal) {
     this.#overlay = overlay;
+    this.#onLayout = onLayout;
     this.#signal = signal;
     onAbort(signal, () => this.close());
   }
@@ -54,53 +63,32 @@ export class FloatingCard {
 
   /**
    * @param {CheckRequest} request
-   * @param {Box} anchor
-   * @param {Pick<CardOptions, "known" | "onDismiss" | "onClose">} options
+   * @param {() => Box | null} locate Where its text is now, or null if that has gone.
+   * @param {Omit<CardOptions, "signal">} options
    */
-  open(request, anchor, { known, onDismiss, onClose }) {
+  open(request, locate, options) {
     this.close();
     if (this.#signal.aborted) return;
-    if (!canHoldCard()) {
-      tellBackground({ type: "open-window", request });
-      return onClose?.();
-    }
+    if (!canHoldCard()) return void tellBackground({ type: "open-window", request });
 
     this.#showing = new AbortController();
     const { signal } = this.#showing;
-    const { card: frame, host } = this.#overlay;
-    const { activeElement } = /** @type {ShadowRoot} */ (frame.getRootNode());
-    const focused = /** @type {HTMLElement | null} */ (activeElement ?? document.activeElement);
+    const overlay = this.#overlay;
+    const focused = /** @type {HTMLElement | null} */ (overlay.focused ?? document.activeElement);
     const closeAndReturn = () => {
       this.close();
       focused?.focus({ preventScroll: true });
     };
-    const dismissAndClose = () => {
-      closeAndReturn();
-      onDismiss?.();
-    };
-    const card = createCard(request, {
-      signal,
-      known,
-      onClose: closeAndReturn,
-      onDismiss: onDismiss && dismissAndClose,
-    });
+    const card = createCard(request, { ...options, signal, onClose: closeAndReturn });
     card.setAttribute("role", "dialog");
-    this.#overlay.mount();
-    frame.replaceChildren(card);
-    frame.showPopover();
-
-    const place = () => {
-      const viewport = { width: Math.min(innerWidth, document.documentElement.clientWidth), height: innerHeight };
-      const { left, top } = placeCard(anchor, card.getBoundingClientRect(), viewport);
-      frame.style.translate = `${Math.round(left)}px ${Math.round(top)}px`;
-    };
-    place();
+    overlay.mount();
+    overlay.card.replaceChildren(card);
+    overlay.card.showPopover();
     card.focus({ preventScroll: true });
-    const resizes = new ResizeObserver(place);
-    resizes.observe(card);
+    this.#keepBeside(card, locate, signal);
+
     const listening = { signal, capture: true };
-    window.addEventListener("resize", place, listening);
-    window.addEventListener("pointerdown", (event) => event.composedPath().includes(host) || this.close(), listening);
+    window.addEventListener("pointerdown", (event) => overlay.owns(event) || this.close(), listening);
     /** @param {KeyboardEvent} event */
     const onKey = (event) => {
       if (event.key !== "Escape") return;
@@ -110,10 +98,49 @@ export class FloatingCard {
     };
     window.addEventListener("keydown", onKey, listening);
     onAbort(signal, () => {
+      if (overlay.host.isConnected) overlay.card.togglePopover(false);
+      overlay.card.replaceChildren();
+      options.onClose?.();
+    });
+  }
+
+  /**
+   * @param {HTMLElement} card
+   * @param {() => Box | null} locate
+   * @param {AbortSignal} signal
+   */
+  #keepBeside(card, locate, signal) {
+    // Text that is out of view from the start, as a selection may be, does not close its card.
+    let lastSeen = Number.POSITIVE_INFINITY;
+    let misses = 0;
+    let lastPlace = "";
+    const place = coalesced(async () => {
+      await nextFrame();
+      const area = await visibleArea(this.#overlay.card);
+      signal.throwIfAborted();
+      const found = locate();
+      const text = found && hasArea(intersect(found, area)) ? intersect(found, area) : null;
+      misses = text ? 0 : misses + 1;
+      if (text) lastSeen = performance.now();
+      else if (misses > 1 && performance.now() > lastSeen + GRACE_MS) return this.close();
+      else if (lastPlace && Number.isFinite(lastSeen)) return;
+      const { left, top, width, maxHeight } = placeCard(text ?? area, area, card.offsetHeight);
+      Object.assign(card.style, {
+        opacity: 1,
+        translate: `${Math.round(left)}px ${Math.round(top)}px`,
+        width: `${Math.floor(width)}px`,
+        maxHeight: `${Math.floor(maxHeight)}px`,
+      });
+      if (lastPlace !== JSON.stringify(text)) this.#onLayout();
+      lastPlace = JSON.stringify(text);
+    }, signal);
+    const resizes = new ResizeObserver(place);
+    resizes.observe(card);
+    const timer = setInterval(place, LOOK_MS);
+    for (const type of ["scroll", "resize"]) window.addEventListener(type, place, { signal, capture: true });
+    onAbort(signal, () => {
       resizes.disconnect();
-      frame.togglePopover(false);
-      frame.replaceChildren();
-      onClose?.();
+      clearInterval(timer);
     });
   }
 }

@@ -1,30 +1,40 @@
 /** Ghostlight in one frame: its scans, their marks and the card. */
 
-/** @import { Summary } from "../shared/messages.js" */
-/** @import { Sensitivity } from "../shared/protocol.js" */
-/** @import { Mark, Source } from "./types.js" */
-import { dismiss, dismissals } from "../shared/dismissals.js";
-import { onAbort } from "../shared/signals.js";
+/** @import { PassageResult, Sensitivity } from "../shared/protocol.js" */
+/** @import { Mark, Reading, Source, Span } from "./types.js" */
+import { onAbort, sleep } from "../shared/signals.js";
+import { MOST_LISTED, summarise } from "../shared/summary.js";
 import { selectionRequest } from "../shared/text-request.js";
+import { opening, strongestSentences } from "../ui/sentences.js";
+import { enclose, hasArea, intersect } from "./boxes.js";
+import { Dismissed } from "./dismissed.js";
+import { clipOf } from "./exposure.js";
 import { FloatingCard } from "./floating-card.js";
-import { bringIntoView, enclose, linesOf } from "./geometry.js";
-import { inReadingOrder } from "./marks.js";
+import { bringIntoView, linesOf } from "./geometry.js";
+import { followSpans, inReadingOrder, isIntact, spansOf } from "./marks.js";
 import { Overlay } from "./overlay.js";
 import { Painter } from "./painter.js";
 import { Scanner } from "./scanner.js";
 import { readSelection } from "./selection.js";
-import { overlap, toRange } from "./spans.js";
+import { coalesced, inSlices } from "./slices.js";
+import { overlap, textOf, toRange } from "./spans.js";
 
 export class Frame {
   #source;
   #listeners;
   #signal;
-  /** @type {{ overlay: Overlay, card: FloatingCard } | undefined} */
+  #refresh;
+  /** @type {{ card: FloatingCard, painter: Painter, shown: AbortController } | undefined} */
   #builtView;
-  /** @type {{ scanner: Scanner, sensitivity: Sensitivity, running: AbortController, painter?: Painter } | null} */
+  /** @type {{ scanner: Scanner, sensitivity: Sensitivity, dismissed: Dismissed, running: AbortController } | null} */
   #active = null;
-  /** @type {Set<string>} */
-  #dismissed = new Set();
+  /**
+   * In reading order, less those dismissed.
+   * @type {Mark[]}
+   */
+  #marks = [];
+  /** Taken at the same moment as the marks. */
+  #findings = summarise([]);
   /**
    * Keys of the marks that "next mark" has been to.
    * @type {Set<string>}
@@ -33,21 +43,24 @@ export class Frame {
 
   /**
    * @param {Source} source
-   * @param {{ onChange?: () => void, onLayout?: () => void }} listeners
+   * @param {{ onChange: () => void, onLayout: () => void }} listeners
    * @param {AbortSignal} signal
    */
   constructor(source, listeners, signal) {
     this.#source = source;
     this.#listeners = listeners;
     this.#signal = signal;
-    onAbort(signal, () => this.stopScanning());
+    this.#refresh = coalesced(() => this.#takeStock(), signal);
+    onAbort(signal, () => this.rest());
   }
 
   /** Built at first need, since most frames never show anything. */
   get #view() {
     if (!this.#builtView) {
-      const overlay = new Overlay();
-      this.#builtView = { overlay, card: new FloatingCard(overlay, this.#signal) };
+      const shown = new AbortController();
+      const overlay = new Overlay(shown.signal);
+      const painter = new Painter(overlay, (mark) => this.#openMark(mark.key), shown.signal);
+      this.#builtView = { painter, card: new FloatingCard(overlay, painter.repaint, shown.signal), shown };
     }
     return this.#builtView;
   }
@@ -56,21 +69,14 @@ export class Frame {
     return this.#active?.scanner.scans ?? [];
   }
 
-  get #marks() {
-    const marks = this.#scans.flatMap((scan) => scan.marks.toSorted(inReadingOrder));
-    return marks.filter((mark) => !this.#dismissed.has(mark.fingerprint));
-  }
-
-  /** @returns {Summary & { unvisited: number }} */
   get summary() {
     const marks = this.#marks;
     return {
+      ...this.#findings,
       marks: marks.length,
       unvisited: marks.filter((mark) => !this.#visited.has(mark.key)).length,
-      judged: this.#scans.reduce((sum, scan) => sum + scan.judged, 0),
-      active: Boolean(this.#active),
-      scanning: this.#active?.scanner.scanning ?? false,
-      problem: this.#scans.find((scan) => scan.problem)?.problem ?? null,
+      markedWords: marks.reduce((sum, { passage }) => sum + passage.word_count, 0),
+      listed: marks.slice(0, MOST_LISTED).map(({ key, spans }) => ({ key, opening: opening(textOf(spans[0])) })),
     };
   }
 
@@ -79,41 +85,42 @@ export class Frame {
     if (this.#active?.sensitivity === sensitivity || this.#signal.aborted) return;
     this.stopScanning();
     const running = new AbortController();
-    /** @param {{ fingerprints: string[] }} stored */
-    const keep = ({ fingerprints }) => {
-      this.#dismissed = new Set(fingerprints);
-      this.#refresh();
-    };
-    dismissals.read().then(keep);
-    dismissals.watch(keep, running.signal);
     const onLayout = () => {
-      this.#listeners.onLayout?.();
-      this.#active?.painter?.repaint();
+      this.#listeners.onLayout();
+      this.#builtView?.painter.repaint();
     };
-    const scanner = new Scanner(
-      this.#source,
-      sensitivity,
-      { onChange: () => this.#refresh(), onLayout },
-      running.signal,
-    );
-    this.#active = { scanner, sensitivity, running };
-    this.#refresh();
+    const dismissed = new Dismissed(this.#refresh, running.signal);
+    const scanner = new Scanner(this.#source, sensitivity, { onChange: this.#refresh, onLayout }, running.signal);
+    this.#active = { scanner, sensitivity, dismissed, running };
+    this.#findings = summarise([{ active: true, scanning: true }]);
+  }
+
+  stopScanning() {
+    if (this.#active) this.rest();
   }
 
   /** Leave the page as it was, with nothing observing it. */
-  stopScanning() {
-    const active = this.#active;
+  rest() {
+    this.#active?.running.abort();
+    this.#builtView?.shown.abort();
     this.#active = null;
-    this.#builtView?.card.close();
-    this.#builtView?.overlay.host.remove();
-    active?.running.abort();
-    if (active) this.#refresh();
+    this.#builtView = undefined;
+    this.#marks = [];
+    this.#findings = summarise([]);
   }
 
   async checkSelection() {
-    const { request, spans, anchor } = await readSelection(this.#source);
-    const marks = this.#marks.filter((mark) => mark.spans.some((own) => spans.some((span) => overlap(own, span))));
-    this.#view.card.open(request, anchor, { onDismiss: marks.length ? () => this.#dismiss(marks) : undefined });
+    const selected = await readSelection(this.#source);
+    if ("spans" in selected) return this.#open(selected.reading, selected.spans);
+    const locate = () => selected.anchor.getBoundingClientRect();
+    this.#view.card.open(selected.request, locate, {});
+  }
+
+  checkQuoted() {
+    const quoted = this.#scans.map((scan) => scan.quoted()).find(Boolean);
+    if (!quoted) return;
+    bringIntoView(quoted.spans);
+    this.#open(quoted.reading, quoted.spans);
   }
 
   /** Go round the marks again from the first. */
@@ -121,49 +128,89 @@ export class Frame {
     this.#visited.clear();
   }
 
-  openNextMark() {
-    const mark = this.#marks.find(({ key }) => !this.#visited.has(key));
-    if (!mark) return;
-    this.#visited.add(mark.key);
-    this.#listeners.onChange?.();
-    bringIntoView(mark.spans);
-    this.#open(mark);
+  /** @param {string} [key] Without one, the next mark. */
+  goToMark(key) {
+    const at = this.#marks.findIndex((mark) => (key ? mark.key === key : !this.#visited.has(mark.key)));
+    if (at < 0) return;
+    this.#visited = new Set(this.#marks.slice(0, at + 1).map((mark) => mark.key));
+    this.#listeners.onChange();
+    bringIntoView(this.#marks[at].spans);
+    this.#openMark(this.#marks[at].key);
   }
 
   closeCard() {
     this.#builtView?.card.close();
   }
 
-  #refresh() {
+  async #takeStock() {
     const active = this.#active;
-    if (active && this.#scans.some((scan) => scan.judged)) {
-      active.painter ??= new Painter(this.#view.overlay, (mark) => this.#open(mark), active.running.signal);
+    if (!active) return;
+    const { scanner, dismissed } = active;
+    const findings = summarise([{ active: true, scanning: scanner.scanning }, ...scanner.scans.map((s) => s.summary)]);
+    const found = scanner.scans.flatMap((scan) => scan.marks.toSorted(inReadingOrder));
+    function* sift() {
+      const kept = [];
+      for (const mark of found) {
+        kept.push(...dismissed.sift(mark));
+        yield;
+      }
+      return kept;
     }
-    active?.painter?.show(this.#marks);
-    this.#listeners.onChange?.();
+    const marks = await inSlices(sift());
+    if (active !== this.#active) return;
+    [this.#marks, this.#findings] = [marks, findings];
+    if (findings.judged || this.#builtView) this.#view.painter.show(marks);
+    this.#listeners.onChange();
+    await sleep(0);
   }
 
-  /** @param {Mark} drawn */
-  #open(drawn) {
-    const scan = this.#scans.find(({ marks }) => marks.some(({ key }) => key === drawn.key));
-    const mark = scan?.marks.find(({ key }) => key === drawn.key);
-    const lines = linesOf(mark?.spans ?? []);
-    if (!scan || !mark || !lines.length) return;
-    const painter = this.#active?.painter;
-    this.closeCard();
-    painter?.emphasise(mark);
-    this.#view.card.open(selectionRequest(scan.reading.document, mark.spans.map(toRange)), enclose(lines), {
-      known: mark.passage,
-      onDismiss: () => this.#dismiss([mark]),
-      onClose: () => painter?.emphasise(null),
+  /** @param {string} key */
+  #openMark(key) {
+    const mark = this.#marks.find((other) => other.key === key);
+    const scan = mark && this.#scans.find(({ marks }) => marks.some((other) => other.key === key));
+    const spans = scan && followSpans(mark.spans, scan.reading);
+    if (scan && spans?.length) this.#open(scan.reading, spans, mark.passage);
+  }
+
+  /**
+   * The spans as the page holds them now, in case it has rendered them again.
+   * @param {Span[]} spans
+   */
+  #current(spans) {
+    if (spans.every(isIntact)) return spans;
+    return this.#scans.flatMap(({ reading }) => followSpans(spans, reading)).filter(isIntact);
+  }
+
+  /**
+   * @param {Reading} reading
+   * @param {Span[]} spans
+   * @param {PassageResult} [known]
+   */
+  #open(reading, spans, known) {
+    const { card, painter } = this.#view;
+    const ends = [...new Set([spans[0], spans[spans.length - 1]])];
+    const locate = () => {
+      const lines = linesOf(this.#current(ends));
+      const box = lines.length ? intersect(enclose(lines), clipOf(lines[0].element)) : null;
+      return box && hasArea(box) ? box : null;
+    };
+    const request = selectionRequest(reading.document, spans.map(toRange));
+    /** @param {PassageResult} passage */
+    const marksOf = ({ ranges }) => {
+      const shown = spansOf(ranges, reading);
+      return this.#marks.filter((mark) => mark.spans.some((own) => shown.some((span) => overlap(own, span))));
+    };
+    card.open(request, locate, {
+      known: known && { ...known, ranges: spans.map(toRange) },
+      onShow: (passage) => {
+        const strongest = spansOf(strongestSentences(passage), reading);
+        painter.emphasise({ keys: marksOf(passage).map(({ key }) => key), strongest: () => this.#current(strongest) });
+      },
+      dismissalOf: (passage) => {
+        const marks = marksOf(passage);
+        return marks.length ? (dismissed) => this.#active?.dismissed.set(marks, dismissed) : undefined;
+      },
+      onClose: () => painter.emphasise(null),
     });
-  }
-
-  /** @param {Mark[]} marks */
-  #dismiss(marks) {
-    const fingerprints = marks.map((mark) => mark.fingerprint);
-    for (const fingerprint of fingerprints) this.#dismissed.add(fingerprint);
-    dismiss(fingerprints);
-    this.#refresh();
   }
 }

@@ -1,14 +1,14 @@
-/** Where text is on the screen, and whether it can be seen there. */
+/** Where text is on the screen. */
 
 /** @import { Box, PageBlock, Span } from "./types.js" */
+import { enclose } from "./boxes.js";
 import { nodeParts } from "./spans.js";
 
 /**
- * One line of a passage, and a point of it that lies on the text of `element`.
- * @typedef {Box & { element: Element, x: number, y: number }} Line
+ * One line of a passage in the block `element`, or a piece of it. `foot` and `height` are the whole line's.
+ * @typedef {Box & { element: Element, foot: number, height: number }} Line
  */
 
-const TRANSPARENT = "rgba(0, 0, 0, 0)";
 /** One range serves all measurements, since every live range slows the page's own changes. */
 const ruler = new Range();
 
@@ -81,13 +81,22 @@ function continues(line, rect) {
 }
 
 /**
- * The element that a node's text is laid out in.
- * @param {Node} node
+ * In the tree as it is rendered.
+ * @param {Element | Text} node
+ * @returns {Element | null}
+ */
+export function parentOf(node) {
+  return node.assignedSlot ?? node.parentElement ?? Reflect.get(node.getRootNode(), "host") ?? null;
+}
+
+/**
+ * The block that a node's text is laid out in.
+ * @param {Element | Text} node
  * @returns {Element}
  */
-function boxOf(node) {
-  const parent = node.parentElement ?? /** @type {ShadowRoot} */ (node.parentNode).host;
-  return getComputedStyle(parent).display === "contents" ? boxOf(parent) : parent;
+function blockOf(node) {
+  const parent = parentOf(node) ?? document.documentElement;
+  return /^(inline|contents|ruby)$/.test(getComputedStyle(parent).display) ? blockOf(parent) : parent;
 }
 
 /** @param {Span[]} spans */
@@ -96,66 +105,18 @@ export function linesOf(spans) {
   const lines = [];
   for (const { node, from, to } of spans.flatMap(nodeParts)) {
     if (!node.isConnected) continue;
-    const element = boxOf(node);
+    const element = blockOf(node);
     for (const rect of measure(node, from, to).getClientRects()) {
       const { left, top, right, bottom, width, height } = rect;
       const line = lines.at(-1);
       if (!width) continue;
-      if (line && continues(line, rect)) {
+      if (line?.element === element && continues(line, rect)) {
         line.left = Math.min(line.left, left);
         line.right = Math.max(line.right, right);
-      } else lines.push({ left, top, right, bottom, element, x: left + width / 2, y: top + height / 2 });
+      } else lines.push({ left, top, right, bottom, element, foot: bottom, height });
     }
   }
   return lines;
-}
-
-/** @param {Element} element */
-function paints(element) {
-  const style = getComputedStyle(element);
-  const filled = style.backgroundColor !== TRANSPARENT || style.backgroundImage !== "none";
-  return (
-    (filled || element.matches("img, video, iframe, canvas")) && element.checkVisibility({ opacityProperty: true })
-  );
-}
-
-/**
- * False for a line that is scrolled out of its pane, or lies under a sticky header or a dialog.
- * @param {Line} line
- */
-function isExposed({ element, x, y }) {
-  const stack = /** @type {Document} */ (element.getRootNode()).elementsFromPoint(x, y);
-  const depth = stack.indexOf(element);
-  if (depth < 0 && getComputedStyle(element).pointerEvents !== "none") return false;
-  return !(depth < 0 ? stack : stack.slice(0, depth)).some((above) => !above.contains(element) && paints(above));
-}
-
-/**
- * The lines worth drawing: those in view and exposed, and those within `margin` that scrolling is about to bring.
- * @param {Line[]} lines
- * @param {number} margin
- */
-export function drawable(lines, margin) {
-  const onScreen = (/** @type {Line} */ { x, y }) => x >= 0 && x < innerWidth && y >= 0 && y < innerHeight - 1;
-  const near = lines.filter((line) => isNear(line, margin));
-  const shown = near.filter(onScreen);
-  // Hit tests are dear, and three clear lines vouch for the rest.
-  const samples = new Set([shown[0], shown[shown.length >> 1], shown[shown.length - 1]]);
-  if (!shown.length || [...samples].every(isExposed)) return near;
-  return shown.filter(isExposed);
-}
-
-/**
- * @param {Box[]} boxes
- * @returns {Box}
- */
-export function enclose(boxes) {
-  return boxes.reduce((all, box) => ({
-    left: Math.min(all.left, box.left),
-    top: Math.min(all.top, box.top),
-    right: Math.max(all.right, box.right),
-    bottom: Math.max(all.bottom, box.bottom),
-  }));
 }
 
 /**
@@ -165,12 +126,14 @@ export function enclose(boxes) {
 export function bringIntoView(spans) {
   const [first] = linesOf(spans);
   if (!first) return;
-  first.element.scrollIntoView({ block: "center", behavior: "instant" });
+  first.element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   // One element can hold many screens of paragraphs, so its middle may be far from this one.
-  for (let pane = /** @type {Element | null} */ (first.element); pane; pane = pane.parentElement) {
+  for (let pane = /** @type {Element | null} */ (first.element); pane; pane = parentOf(pane)) {
     const scrolls = pane === document.scrollingElement || /auto|scroll/.test(getComputedStyle(pane).overflowY);
-    if (!scrolls) continue;
-    const top = pane === document.scrollingElement ? 0 : pane.getBoundingClientRect().top;
-    pane.scrollBy({ top: linesOf(spans)[0].top - top - pane.clientHeight / 5, behavior: "instant" });
+    if (scrolls) {
+      const top = pane === document.scrollingElement ? 0 : pane.getBoundingClientRect().top;
+      pane.scrollBy({ top: linesOf(spans)[0].top - top - pane.clientHeight / 5, behavior: "instant" });
+    }
+    if (getComputedStyle(pane).position === "fixed") break;
   }
 }

@@ -1,8 +1,7 @@
 /** A mark ties a suspect passage to the text on the page, and follows that text when the page is read again. */
 
-/** @import { PassageResult } from "../shared/protocol.js" */
+/** @import { PassageResult, TextRange } from "../shared/protocol.js" */
 /** @import { Mark, PageBlock, Reading, Span } from "./types.js" */
-import { fingerprint } from "../shared/fingerprint.js";
 import { toSpan } from "./spans.js";
 
 /** A block that still begins with this many of its characters, in the same node, was edited and not replaced. */
@@ -14,16 +13,33 @@ function longest(spans) {
 }
 
 /**
+ * @param {TextRange[]} ranges
+ * @param {Reading} reading The one that was checked.
+ */
+export function spansOf(ranges, reading) {
+  return ranges.map((range) => toSpan(range, /** @type {PageBlock} */ (reading.blocks.get(range.block))));
+}
+
+/**
  * @param {PassageResult} passage
  * @param {Reading} reading The one that was checked.
  * @returns {Mark}
  */
 export function createMark(passage, reading) {
-  const spans = passage.ranges.map((range) =>
-    toSpan(range, /** @type {PageBlock} */ (reading.blocks.get(range.block))),
-  );
-  const { block, start, end } = longest(spans);
-  return { key: `${block.id}:${start}`, passage, spans, fingerprint: fingerprint(block.text.slice(start, end)) };
+  const spans = spansOf(passage.ranges, reading);
+  const { block, start } = longest(spans);
+  return { key: `${block.id}:${start}`, passage, spans };
+}
+
+/**
+ * Whether the page still shows a span's block where it was read.
+ * @param {Span} span
+ */
+export function isIntact({ block: { text, pieces } }) {
+  const [{ node, offset, length }] = pieces;
+  const opening = (/** @type {string} */ of, /** @type {number} */ from) =>
+    of.slice(from, from + Math.min(length, SAME_OPENING)).toWellFormed();
+  return node.isConnected && opening(node.data, offset) === opening(text, 0);
 }
 
 /**
@@ -38,17 +54,26 @@ function successor(block, reading) {
 }
 
 /**
+ * Those of the spans that a later reading still has.
+ * @param {Span[]} spans
+ * @param {Reading} reading
+ * @returns {Span[]}
+ */
+export function followSpans(spans, reading) {
+  return spans.flatMap(({ block: old, start, end }) => {
+    const block = successor(old, reading);
+    return block && start < block.text.length ? [{ block, start, end: Math.min(end, block.text.length) }] : [];
+  });
+}
+
+/**
  * The mark in a later reading: a list of one, or of none if its text has gone.
  * @param {Mark} mark
  * @param {Reading} reading
  * @returns {Mark[]}
  */
 export function follow(mark, reading) {
-  if (!successor(longest(mark.spans).block, reading)) return [];
-  const spans = mark.spans.flatMap(({ block: old, start, end }) => {
-    const block = successor(old, reading);
-    return block && start < block.text.length ? [{ block, start, end: Math.min(end, block.text.length) }] : [];
-  });
+  const spans = successor(longest(mark.spans).block, reading) ? followSpans(mark.spans, reading) : [];
   return spans.length ? [{ ...mark, spans }] : [];
 }
 

@@ -1,17 +1,22 @@
 /** Draws marks over the text they belong to. Only those in or near the viewport exist at any time. */
 
-/** @import { Box, Mark } from "./types.js" */
+/** @import { Line } from "./geometry.js" */
 /** @import { Overlay } from "./overlay.js" */
-import { onAbort, unlessAborted } from "../shared/signals.js";
+/** @import { Box, Mark, Span } from "./types.js" */
+import { sleep } from "../shared/signals.js";
 import { h } from "../ui/dom.js";
-import { describeVerdict } from "../ui/wording.js";
-import { drawable, enclose, linesOf, nearView } from "./geometry.js";
-import { inSlices } from "./slices.js";
+import { Exposure } from "./exposure.js";
+import { bringIntoView, linesOf, nearView } from "./geometry.js";
+import { coalesced, inSlices, nextFrame } from "./slices.js";
 
 const HANDLE_SIZE = 24;
 /** Marks this far outside the viewport are drawn ahead, so that they scroll in with their text. */
 const AHEAD = 600;
 const MANY_MARKS = 100;
+/** A transition takes a few frames to begin to move. */
+const TRANSITION_START_MS = 100;
+/** A survey waits this long, and afterwards rests this many times as long as it took. */
+const SURVEY = { waitMs: 150, rest: 20 };
 const CONTROLS = "a[href], button, input, select, textarea, label, summary, [role=button], [role=link]";
 
 /**
@@ -23,23 +28,17 @@ const CONTROLS = "a[href], button, input, select, textarea, label, summary, [rol
  */
 
 /**
+ * What is to be drawn, measured in one go with the `origin` of the marks.
+ * @typedef {{ pieces: Line[], handle: Box | null, origin: Box }} Layout
+ */
+
+/**
  * @param {Element} element
  * @param {MouseEvent} event
  */
 function isUnder(element, { clientX: x, clientY: y }) {
   const { left, right, top, bottom } = element.getBoundingClientRect();
-  return x >= left && x < right && y >= top && y < bottom;
-}
-
-/**
- * In the margin before the first line, or after the last where there is no margin.
- * @param {Box[]} lines
- */
-function handlePlace(lines) {
-  const margin = enclose(lines).left - HANDLE_SIZE - 4;
-  const line = margin >= 0 ? lines[0] : lines[lines.length - 1];
-  const left = margin >= 0 ? margin : Math.min(line.right + 2, document.documentElement.clientWidth - HANDLE_SIZE);
-  return { left, top: (line.top + line.bottom - HANDLE_SIZE) / 2 };
+  return x >= left && x < right && y >= top && y < bottom && !element.matches(".unseen");
 }
 
 /**
@@ -50,19 +49,55 @@ function snap(length) {
   return Math.round(length * devicePixelRatio) / devicePixelRatio;
 }
 
+/**
+ * A transform, unlike `top` and `left`, is not reported to the page as a layout shift.
+ * @param {{ left: number, top: number }} place
+ * @param {Box} origin
+ */
+function moveTo({ left, top }, origin) {
+  return `translate(${snap(left - origin.left)}px, ${snap(top - origin.top)}px)`;
+}
+
+/**
+ * Give `parent` one child for each piece. Returns whether any has moved.
+ * @param {HTMLElement} parent
+ * @param {string} name Their class.
+ * @param {Layout} layout
+ */
+function drawPieces(parent, name, { pieces, origin }) {
+  const children = /** @type {HTMLCollectionOf<HTMLElement>} */ (parent.children);
+  let moved = false;
+  while (children.length > pieces.length) children[pieces.length].remove();
+  for (const [index, piece] of pieces.entries()) {
+    const { style, classList } = children[index] ?? parent.appendChild(h("div", { class: name }));
+    const before = style.transform;
+    const isCut = piece.bottom < piece.foot - 1;
+    classList.toggle("cut", isCut);
+    style.transform = moveTo(piece, origin);
+    style.width = `${piece.right - piece.left}px`;
+    style.height = `${snap(piece.bottom - piece.top + (isCut ? 0 : 1))}px`;
+    moved ||= style.transform !== before;
+  }
+  return moved;
+}
+
 export class Painter {
   /** @type {Mark[]} */
   #marks = [];
   /** @type {Map<string, Drawing>} */
   #drawings = new Map();
-  /** @type {string | undefined} */
-  #openKey;
-  #stale = false;
-  #painting = false;
+  /** @type {{ keys: string[], strongest: () => Span[] } | null} */
+  #emphasis = null;
+  #strongest = h("div");
+  #exposure = new Exposure();
+  /** @type {Line[]} */
+  #drawnPieces = [];
   #nextSearch = 0;
+  #paintUntil = 0;
   #overlay;
   #onOpen;
   #signal;
+  #survey;
 
   /**
    * @param {Overlay} overlay
@@ -73,10 +108,18 @@ export class Painter {
     this.#overlay = overlay;
     this.#onOpen = onOpen;
     this.#signal = signal;
+    this.repaint = coalesced(() => this.#paint(), signal);
+    this.#survey = coalesced(() => this.#lookForCovers(), signal);
+    overlay.marks.append(this.#strongest);
     // Marks take no pointer events, or the page could find them with elementFromPoint.
-    window.addEventListener("click", (event) => this.#onClick(event), { signal });
-    window.addEventListener("pointermove", (event) => this.#onPoint(event), { signal, capture: true, passive: true });
-    onAbort(signal, () => overlay.marks.replaceChildren());
+    const early = { signal, capture: true, passive: true };
+    window.addEventListener("click", (event) => this.#onClick(event), early);
+    window.addEventListener("pointermove", (event) => this.#onPoint(event), early);
+    const followTransition = () => {
+      this.#paintUntil = performance.now() + TRANSITION_START_MS;
+      if (this.#drawnPieces.length) this.repaint();
+    };
+    window.addEventListener("transitionrun", followTransition, early);
   }
 
   /** @param {Mark[]} marks */
@@ -85,48 +128,52 @@ export class Painter {
     this.repaint();
   }
 
-  /** @param {Mark | null} mark The one whose card is open. */
-  emphasise(mark) {
-    this.#openKey = mark?.key;
+  /** @param {{ keys: string[], strongest: () => Span[] } | null} emphasis The open card's marks and sentences. */
+  emphasise(emphasis) {
+    this.#emphasis = emphasis;
     this.repaint();
   }
 
-  repaint() {
-    this.#stale = true;
-    if (this.#painting) return;
-    this.#painting = true;
-    requestAnimationFrame(async () => {
-      this.#stale = false;
-      await this.#paint().catch(unlessAborted(this.#signal));
-      this.#painting = false;
-      if (this.#stale && !this.#signal.aborted) this.repaint();
-    });
-  }
-
   async #paint() {
+    await nextFrame();
     this.#signal.throwIfAborted();
     // Also without marks, so that the overlay's presence tells the page nothing.
     this.#overlay.mount();
     const marks = this.#marks;
     const near = await this.#searchNearView(marks);
-    const wanted = marks.filter((mark) => near.has(mark) || this.#drawings.has(mark.key));
-    const measured = await inSlices(this.#measure(wanted), this.#signal);
+    const stops = this.#tabStops(marks);
+    const wanted = marks.filter((mark) => near.has(mark) || stops.has(mark) || this.#drawings.has(mark.key));
+    const layouts = await inSlices(this.#measure(wanted, stops), this.#signal);
     this.#signal.throwIfAborted();
+    const strongest = this.#layOut(this.#emphasis?.strongest() ?? []);
 
+    let moved = drawPieces(this.#strongest, "strong", strongest);
     for (const [key, { element }] of this.#drawings) {
-      if (measured.has(key)) continue;
+      if (layouts.has(key)) continue;
       element.remove();
       this.#drawings.delete(key);
     }
     // Marks arrive in any order, and the Tab key has to go through them in that of the text.
     let following = null;
     for (const mark of wanted.toReversed()) {
-      const place = measured.get(mark.key);
-      if (!place) continue;
-      const { element } = this.#draw(mark, place.lines, place.origin);
-      if (!element.isConnected) this.#overlay.marks.insertBefore(element, following);
-      following = element;
+      const layout = layouts.get(mark.key);
+      if (!layout) continue;
+      const drawing = this.#drawings.get(mark.key) ?? this.#createDrawing(mark);
+      if (this.#draw(drawing, mark, layout)) moved = true;
+      if (!drawing.element.isConnected) this.#overlay.marks.insertBefore(drawing.element, following);
+      following = drawing.element;
     }
+    this.#drawnPieces = [...layouts.values()].flatMap((layout) => layout?.pieces ?? []);
+    if (this.#drawnPieces.length) this.#survey();
+    // No event tells of the steps of a sliding carousel, so text that has just moved is looked at again.
+    if (moved || performance.now() < this.#paintUntil) this.repaint();
+  }
+
+  async #lookForCovers() {
+    await sleep(SURVEY.waitMs, this.#signal);
+    const began = performance.now();
+    if (await inSlices(this.#exposure.survey(this.#drawnPieces), this.#signal)) this.repaint();
+    await sleep(Math.min(2000, SURVEY.rest * (performance.now() - began)), this.#signal);
   }
 
   /**
@@ -137,7 +184,7 @@ export class Painter {
   async #searchNearView(marks) {
     const began = performance.now();
     if (began < this.#nextSearch) {
-      this.#stale = true;
+      this.repaint();
       return new Set();
     }
     const blocksOf = (/** @type {Mark} */ { spans }) => spans.map(({ block }) => block);
@@ -148,56 +195,76 @@ export class Painter {
   }
 
   /**
-   * All measuring comes before any drawing, so that the page is laid out once.
+   * The marks that the Tab key can come to next, in either direction. They have a handle even when out of sight.
    * @param {Mark[]} marks
-   * @returns {Generator<void, Map<string, { lines: Box[], origin: Box } | null>>}
    */
-  *#measure(marks) {
-    const measured = new Map();
-    for (const { key, spans } of marks) {
-      // Text that is being re-rendered keeps its drawing until the page has been read again.
-      if (!spans[0].block.pieces[0].node.isConnected) measured.set(key, null);
-      else {
-        const lines = drawable(linesOf(spans), AHEAD);
-        if (lines.length) measured.set(key, { lines, origin: this.#overlay.marks.getBoundingClientRect() });
-      }
-      yield;
-    }
-    return measured;
+  #tabStops(marks) {
+    const { host, focused } = this.#overlay;
+    const dialog = host.closest("dialog");
+    const reachable = dialog ? marks.filter(({ spans }) => dialog.contains(spans[0].block.pieces[0].node)) : marks;
+    const current = [...this.#drawings.values()].find(({ handle }) => handle === focused)?.mark.key;
+    const at = reachable.findIndex(({ key }) => key === current);
+    return new Set([reachable[0], reachable.at(-1), ...reachable.slice(Math.max(0, at - 1), at + 2)]);
   }
 
   /**
-   * @param {Mark} mark
-   * @param {Box[]} boxes
-   * @param {Box} origin
+   * @param {Span[]} spans
+   * @returns {Layout}
    */
-  #draw(mark, boxes, origin) {
-    const drawing = this.#drawings.get(mark.key) ?? this.#createDrawing(mark);
-    drawing.mark = mark;
-    drawing.element.classList.toggle("open", mark.key === this.#openKey);
-    // A transform, unlike `top` and `left`, is not reported to the page as a layout shift.
-    /** @param {{ left: number, top: number }} place */
-    const moveTo = ({ left, top }) => `translate(${snap(left - origin.left)}px, ${snap(top - origin.top)}px)`;
-    drawing.handle.style.transform = moveTo(handlePlace(boxes));
-    const lines = /** @type {HTMLCollectionOf<HTMLElement>} */ (drawing.lines.children);
-    while (lines.length > boxes.length) lines[boxes.length].remove();
-    for (const [index, box] of boxes.entries()) {
-      const { style } = lines[index] ?? drawing.lines.appendChild(h("div", { class: "line" }));
-      style.transform = moveTo(box);
-      style.width = `${box.right - box.left}px`;
-      style.height = `${snap(box.bottom - box.top + 1)}px`;
+  #layOut(spans) {
+    const pieces = this.#exposure.piecesOf(linesOf(spans), AHEAD);
+    return { pieces, handle: null, origin: this.#overlay.marks.getBoundingClientRect() };
+  }
+
+  /**
+   * All measuring comes before any drawing, so that the page is laid out once.
+   * @param {Mark[]} marks
+   * @param {Set<Mark | undefined>} stops
+   * @returns {Generator<void, Map<string, Layout | null>>}
+   */
+  *#measure(marks, stops) {
+    const layouts = new Map();
+    for (const mark of marks) {
+      // Text that is being re-rendered keeps its drawing until the page has been read again.
+      if (!mark.spans[0].block.pieces[0].node.isConnected) layouts.set(mark.key, null);
+      else {
+        const layout = this.#layOut(mark.spans);
+        layout.handle = this.#exposure.placeBeside(layout.pieces, HANDLE_SIZE);
+        if (layout.pieces.length || stops.has(mark)) layouts.set(mark.key, layout);
+      }
+      yield;
     }
-    return drawing;
+    return layouts;
+  }
+
+  /**
+   * Returns whether its lines have moved.
+   * @param {Drawing} drawing
+   * @param {Mark} mark
+   * @param {Layout} layout
+   */
+  #draw(drawing, mark, layout) {
+    const { element, handle, lines } = drawing;
+    drawing.mark = mark;
+    element.classList.toggle("open", Boolean(this.#emphasis?.keys.includes(mark.key)));
+    handle.classList.toggle("unseen", !layout.handle);
+    handle.style.transform = moveTo(layout.handle ?? layout.pieces[0] ?? { left: 0, top: 0 }, layout.origin);
+    return drawPieces(lines, "line", layout);
   }
 
   /** @param {Mark} mark */
   #createDrawing(mark) {
-    const label = `Ghostlight: ${describeVerdict(mark.passage).title}`;
+    const label = `Ghostlight: ${mark.passage.wording?.title ?? "a marked passage"}`;
     const attributes = { class: "handle", title: label, "aria-label": label, "aria-haspopup": "dialog" };
     const handle = h("button", attributes, h("span", { class: "ghost" }));
     const lines = h("div");
     const drawing = { mark, handle, lines, element: h("div", { class: "mark" }, lines, handle) };
     handle.addEventListener("click", () => this.#onOpen(drawing.mark));
+    handle.addEventListener("focus", () => {
+      // After the browser's own scrolling, which knows only where the handle is.
+      if (handle.matches(".unseen:focus-visible")) setTimeout(() => bringIntoView(drawing.mark.spans));
+      this.repaint();
+    });
     this.#drawings.set(mark.key, drawing);
     return drawing;
   }
@@ -213,12 +280,12 @@ export class Painter {
    * @param {MouseEvent} event
    */
   #onClick(event) {
-    if (!event.isTrusted || event.defaultPrevented || event.detail !== 1 || String(getSelection())) return;
-    const isTaken = (/** @type {EventTarget} */ target) =>
-      target === this.#overlay.host || (target instanceof Element && target.matches(CONTROLS));
-    if (event.composedPath().some(isTaken)) return;
-    for (const { mark, handle, lines } of this.#drawings.values()) {
-      if ([handle, ...lines.children].some((part) => isUnder(part, event))) return this.#onOpen(mark);
-    }
+    if (!event.isTrusted || event.detail !== 1 || this.#overlay.owns(event) || String(getSelection())) return;
+    const isControl = event.composedPath().some((target) => target instanceof Element && target.matches(CONTROLS));
+    const clicked = [...this.#drawings.values()].find(({ handle, lines }) =>
+      [handle, ...lines.children].some((part) => isUnder(part, event)),
+    );
+    // Many a dialog stops clicks on their way up, so this hears them first and then waits for the page's answer.
+    if (clicked && !isControl) setTimeout(() => event.defaultPrevented || this.#onOpen(clicked.mark));
   }
 }

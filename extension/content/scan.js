@@ -1,17 +1,19 @@
 /** Keeps one document's marks up to date as its text changes. */
 
+/** @import { Answer } from "../shared/messages.js" */
 /** @import { PassageResult, Sensitivity } from "../shared/protocol.js" */
 /** @import { Mark, Reading } from "./types.js" */
 import { CheckError } from "../shared/check-error.js";
 import { requestCheck, watchDaemon } from "../shared/client.js";
-import { whenReady } from "../shared/readiness.js";
+import { whenReady } from "../shared/link.js";
 import { sleep, unlessAborted } from "../shared/signals.js";
 import { nearView } from "./geometry.js";
-import { createMark, follow } from "./marks.js";
+import { createMark, follow, spansOf } from "./marks.js";
 import { inSlices } from "./slices.js";
+import { restOf } from "./spans.js";
 
 /** Less text is never judged, and a smaller change hardly ever alters a verdict. */
-const PASSAGE_CHARACTERS = 150;
+const PASSAGE_CHARACTERS = 100;
 /** Small changes and failed checks are followed up after a wait that doubles each time. */
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 60_000;
@@ -40,6 +42,11 @@ export class Scan {
   /** @type {Mark[]} */
   marks = [];
   judged = 0;
+  /**
+   * Of the last check that was finished.
+   * @type {(Answer & { reading: Reading }) | undefined}
+   */
+  #answer;
   /** @type {string | null} */
   problem = null;
   /** Until the first check is done, and again after a change that matters. */
@@ -84,7 +91,27 @@ export class Scan {
     this.#running.abort();
     this.#running = this.#onScroll = null;
     this.#sent = undefined;
-    this.scanning = false;
+  }
+
+  /** All but its marks, of which the user may have dismissed some. */
+  get summary() {
+    const { passages = [], leftOut = {}, fewestWords = 0 } = this.#answer ?? {};
+    const judgedWords = passages.reduce((sum, { reason, word_count: words }) => sum + (reason ? 0 : words), 0);
+    const { judged, problem } = this;
+    return { judged, judgedWords, leftOut, fewestWords, quotedWords: leftOut.quoted ?? 0, problem };
+  }
+
+  /** The text that the daemon did not take for the sender's own, less any signature. */
+  quoted() {
+    if (!this.#answer?.leftOut.quoted) return null;
+    const { passages, reading } = this.#answer;
+    const own = Map.groupBy(
+      passages.flatMap(({ ranges }) => spansOf(ranges, reading)),
+      ({ block }) => block,
+    );
+    const blocks = [...reading.blocks.values()].filter(({ hint }) => hint !== "signature");
+    const spans = blocks.flatMap((block) => restOf(block, own.get(block) ?? []));
+    return spans.length ? { reading, spans } : null;
   }
 
   /** Have the daemon read next whatever is now in view. */
@@ -96,7 +123,8 @@ export class Scan {
   #start(urgent) {
     if (textBeyond(this.reading) < PASSAGE_CHARACTERS) {
       this.judged = 0;
-      this.#sent = undefined;
+      this.scanning = false;
+      this.#sent = this.#answer = undefined;
       return;
     }
     this.#running = new AbortController();
@@ -157,13 +185,14 @@ export class Scan {
     };
 
     const options = { scan: true, sensitivity: this.#sensitivity };
-    const { passages } = await requestCheck(
+    const answer = await requestCheck(
       { document: sent.document, options, priority: "background", visible },
       { signal, onPassages, onStart: (show) => this.#followView(show, signal) },
     );
     this.#onScroll = null;
     this.marks = [...found.values()].flatMap((mark) => follow(mark, this.reading));
-    this.judged = countJudged(passages);
+    this.judged = countJudged(answer.passages);
+    this.#answer = { ...answer, reading: sent };
   }
 
   /**

@@ -1,14 +1,15 @@
 /** Turns what the user selected into a request, with the text around it as context. */
 
 /** @import { CheckRequest } from "../shared/protocol.js" */
-/** @import { Box, PageBlock, Reading, Source, Span } from "./types.js" */
-import { selectionRequest, textRequest } from "../shared/text-request.js";
-import { enclose, linesOf } from "./geometry.js";
+/** @import { PageBlock, Reading, Source, Span } from "./types.js" */
+import { textRequest } from "../shared/text-request.js";
 import { read } from "./reader.js";
 import { inSlices } from "./slices.js";
-import { toRange } from "./spans.js";
 
-/** @typedef {{ request: CheckRequest, spans: Span[], anchor: Box }} Selected */
+/**
+ * Text that a scan would read too, or else text that is judged alone.
+ * @typedef {{ reading: Reading, spans: Span[] } | { request: CheckRequest, anchor: Element | Range }} Selected
+ */
 
 function focusedElement() {
   let element = document.activeElement;
@@ -97,26 +98,19 @@ export async function readSelection(source) {
   const typed = selectedInTextBox();
   if (typed) {
     const { box, start, end } = typed;
-    return { request: textRequest(box.value, start, end), spans: [], anchor: box.getBoundingClientRect() };
+    return { request: textRequest(box.value, start, end), anchor: box };
   }
 
   const selection = /** @type {Selection} */ (getSelection());
   const text = String(selection);
-  const anchor = selection.getRangeAt(0).getBoundingClientRect();
+  const anchor = selection.getRangeAt(0).cloneRange();
   const found = [];
   for (const scope of source()) {
     const reading = await read(scope);
     if (!selection.rangeCount) break;
     const spans = await inSlices(selectedSpans(liveRange(selection, reading.shadowRoots), reading));
-    if (spans.length) found.push({ spans, document: reading.document });
+    if (spans.length) found.push({ reading, spans });
   }
   // Text that no scan reads, such as a draft, is judged alone. So is a selection across several mails.
-  if (found.length !== 1) return { request: textRequest(text), spans: [], anchor };
-  const [{ spans, document }] = found;
-  const lines = linesOf([spans[0], spans[spans.length - 1]]);
-  return {
-    request: selectionRequest(document, spans.map(toRange)),
-    spans,
-    anchor: lines.length ? enclose(lines) : anchor,
-  };
+  return found.length === 1 ? found[0] : { request: textRequest(text), anchor };
 }

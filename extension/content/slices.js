@@ -1,4 +1,4 @@
-import { sleep } from "../shared/signals.js";
+import { sleep, unlessAborted } from "../shared/signals.js";
 
 const SLICE_MS = 6;
 
@@ -19,4 +19,30 @@ export async function inSlices(work, signal) {
       deadline = performance.now() + SLICE_MS;
     }
   }
+}
+
+/**
+ * Returns a function that asks for `work`. However often it is asked for while it runs, it runs once more.
+ * @param {() => Promise<void>} work
+ * @param {AbortSignal} [signal]
+ */
+export function coalesced(work, signal) {
+  let [running, asked] = [false, false];
+  return async () => {
+    asked = true;
+    if (running) return;
+    running = true;
+    try {
+      while (asked && !signal?.aborted) {
+        asked = false;
+        await work().catch(unlessAborted(signal));
+      }
+    } finally {
+      running = false;
+    }
+  };
+}
+
+export function nextFrame() {
+  return new Promise((resolve) => requestAnimationFrame(resolve));
 }

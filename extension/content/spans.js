@@ -29,6 +29,23 @@ export function overlap(a, b) {
   return a.block.id === b.block.id && a.start < b.end && b.start < a.end;
 }
 
+/** @param {Span} span */
+export function textOf({ block, start, end }) {
+  return block.text.slice(start, end);
+}
+
+/**
+ * What `taken` leave of a block.
+ * @param {PageBlock} block
+ * @param {Span[]} taken In this block, in order.
+ * @returns {Span[]}
+ */
+export function restOf(block, taken) {
+  const starts = [0, ...taken.map(({ end }) => end)];
+  const gaps = starts.map((start, at) => ({ block, start, end: taken[at]?.start ?? block.text.length }));
+  return gaps.filter((gap) => textOf(gap).trim());
+}
+
 /**
  * The part of each text node that a span covers.
  * @param {Span} span

@@ -52,8 +52,6 @@ export interface Mark {
   key: string;
   passage: PassageResult;
   spans: Span[];
-  /** Of the longest span, which is what "This is wrong" remembers. */
-  fingerprint: string;
 }
 
 /** A rectangle in the viewport's coordinates. */

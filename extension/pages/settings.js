@@ -1,3 +1,4 @@
+import { NoAnswer, openSocket, WrongSecret } from "../background/handshake.js";
 import { dismissals } from "../shared/dismissals.js";
 import { parsePairingCode } from "../shared/pairing-code.js";
 import { settings, switchSite } from "../shared/settings.js";
@@ -23,12 +24,30 @@ function showSites({ disabledSites }) {
   find("#sites-panel").hidden = !disabledSites.length;
 }
 
-/** @param {{ fingerprints: string[] }} values */
-function showDismissals({ fingerprints: { length } }) {
+/** @param {{ fingerprints: string[], passages: string[][] }} values */
+function showDismissals({ fingerprints, passages }) {
+  const length = fingerprints.length + passages.length;
   find("#dismissed").textContent = length
     ? `${plural(length, "passage")}, remembered without the text.`
     : "None. “This is wrong” on a card removes its mark for good.";
   find("#restore").hidden = !length;
+}
+
+/**
+ * Empty for a code that the daemon accepts.
+ * @param {string} pairingCode
+ */
+async function faultOf(pairingCode) {
+  const pairing = parsePairingCode(pairingCode);
+  if (!pairing) return "That is not a pairing code. It has a number, a hyphen and a long secret.";
+  try {
+    (await openSocket(pairing)).socket.close();
+    return "";
+  } catch (error) {
+    if (error instanceof WrongSecret) return "That code is wrong. Copy it again, whole.";
+    if (!(error instanceof NoAnswer)) return /** @type {Error} */ (error).message;
+    return `That code is wrong, or Ghostlight is not running: nothing answers on port ${pairing.port}.`;
+  }
 }
 
 /** @param {SubmitEvent} event */
@@ -36,18 +55,16 @@ async function savePairingCode(event) {
   event.preventDefault();
   const pairingCode = code.value.trim();
   const note = find("#pairing-note");
-  if (pairingCode && !parsePairingCode(pairingCode)) {
-    note.textContent = "That is not a pairing code. It has a number, a hyphen and a long secret.";
-    return;
-  }
-  await settings.update({ pairingCode });
-  note.textContent = pairingCode ? "Saved." : "Removed.";
+  note.textContent = "Trying the code…";
+  const fault = pairingCode && (await faultOf(pairingCode));
+  if (!fault) await settings.update({ pairingCode });
+  note.textContent = fault || (pairingCode ? "Paired." : "Removed.");
 }
 
 find("#controls").append(...scanControls());
 showDaemonState(find("#daemon"));
 find("#pairing").onsubmit = savePairingCode;
-find("#restore").onclick = () => dismissals.update({ fingerprints: [] });
+find("#restore").onclick = () => dismissals.update({ fingerprints: [], passages: [] });
 settings.watch(showSites);
 dismissals.watch(showDismissals);
 dismissals.read().then(showDismissals);

@@ -11,20 +11,31 @@ import { button, h } from "../ui/dom.js";
  */
 export function showTextCheck(element, first) {
   // No spell check, which some browsers do in the cloud, and no autocomplete, which stores what was typed.
-  const attributes = { rows: "4", spellcheck: "false", autocomplete: "off", placeholder: "Paste 40 words or more" };
+  const attributes = { rows: "4", spellcheck: "false", autocomplete: "off", placeholder: "Paste a paragraph or more" };
   const box = h("textarea", { ...attributes, "aria-label": "Text to check" });
   const answer = h("div");
   let running = new AbortController();
 
-  /** @param {CheckRequest} request */
-  function check(request) {
+  function clear() {
     running.abort();
     running = new AbortController();
+    answer.replaceChildren();
+  }
+
+  /** @param {CheckRequest} request */
+  function check(request) {
+    clear();
     answer.replaceChildren(createCard(request, { signal: running.signal }));
     answer.scrollIntoView({ block: "nearest" });
   }
 
-  const form = [box, button("Check", () => (box.value.trim() ? check(textRequest(box.value)) : box.focus()))];
+  function checkBox() {
+    if (box.value.trim()) return check(textRequest(box.value));
+    clear();
+    box.focus();
+  }
+
+  const form = [box, button("Check", checkBox)];
   element.classList.add("stack");
   element.append(...(first ? [answer, ...form] : [...form, answer]));
   if (first) check(first);

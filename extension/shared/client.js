@@ -1,6 +1,6 @@
 /** How content scripts and pages reach the daemon: through the background, which holds the one connection. */
 
-/** @import { Answer, BackgroundMessage, CheckCommand, CheckEvent, CheckHooks, Link } from "./messages.js" */
+/** @import { Answer, BackgroundMessage, CheckCommand, CheckEvent, CheckHooks, Link, TabMessage, TabState } from "./messages.js" */
 /** @import { Block, CheckRequest, PassageResult } from "./protocol.js" */
 import { api } from "./api.js";
 import { CheckError } from "./check-error.js";
@@ -8,11 +8,21 @@ import { onAbort, sleep } from "./signals.js";
 
 /** A long page goes in parts, since copying it all at once would stall the page. */
 const PART_CHARACTERS = 100_000;
-const RECONNECT_MS = 500;
+const RECONNECT_MS = 200;
 
 /** @param {BackgroundMessage} message */
 export function tellBackground(message) {
   return api.runtime.sendMessage(message);
+}
+
+/**
+ * Resolves to the first frame's answer, or to undefined where no content script runs.
+ * @param {number} tabId
+ * @param {TabMessage} message
+ * @param {number} [frameId]
+ */
+export function tellTab(tabId, message, frameId) {
+  return api.tabs.sendMessage(tabId, message, frameId === undefined ? {} : { frameId }).catch(() => undefined);
 }
 
 /**
@@ -60,9 +70,10 @@ export async function requestCheck(request, { signal, onPassages, onStart }) {
     "check",
     (/** @type {CheckEvent} */ event) => {
       if (event.type === "error") return reject(new CheckError(event.code, event.message));
-      if (event.type === "done") return resolve({ passages: results.filter(Boolean), methods: event.methods });
+      if (event.type === "done")
+        return resolve({ passages: results.filter(Boolean), leftOut: event.leftOut, fewestWords: event.fewestWords });
       for (const passage of event.passages) results[passage.index] = passage;
-      onPassages?.(event.passages);
+      onPassages?.(event.passages, event.methods);
     },
     () => reject(new CheckError("offline", "The browser interrupted the check. Try again.")),
   );
@@ -88,13 +99,38 @@ export async function requestCheck(request, { signal, onPassages, onStart }) {
 }
 
 /**
- * Report the daemon's state, now and whenever it changes. The background keeps trying to connect meanwhile.
+ * Keep a port open, also through a suspension of the background.
+ * @param {string} name
+ * @param {(message: any) => void} onMessage
+ * @param {AbortSignal} [signal]
+ * @param {(port: chrome.runtime.Port | null) => void} [onPort] Given each new port, and null when one is lost.
+ */
+export function stayConnected(name, onMessage, signal, onPort) {
+  // An updated or removed extension leaves its old content scripts running, without an id.
+  if (signal?.aborted || !api.runtime?.id) return;
+  const port = connect(name, onMessage, () => {
+    onPort?.(null);
+    setTimeout(() => stayConnected(name, onMessage, signal, onPort), RECONNECT_MS);
+  });
+  onAbort(signal, () => port.disconnect());
+  onPort?.(port);
+}
+
+/**
+ * Report the daemon's state, now and whenever it changes.
  * @param {(link: Link) => void} listener
  * @param {AbortSignal} [signal]
  */
 export function watchDaemon(listener, signal) {
-  // An updated or removed extension leaves its old content scripts running, without an id.
-  if (signal?.aborted || !api.runtime?.id) return;
-  const port = connect("daemon", listener, () => setTimeout(() => watchDaemon(listener, signal), RECONNECT_MS));
-  onAbort(signal, () => port.disconnect());
+  stayConnected("daemon", listener, signal);
+}
+
+/**
+ * Report a tab's state, now and whenever it changes.
+ * @param {number} tabId
+ * @param {(state: TabState) => void} listener
+ * @param {AbortSignal} [signal]
+ */
+export function watchTab(tabId, listener, signal) {
+  stayConnected(`tab:${tabId}`, listener, signal);
 }

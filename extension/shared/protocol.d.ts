@@ -196,7 +196,6 @@ export interface DaemonError {
   message: string;
 }
 
-export type ClientMessage = Hello | Proof | Check | CheckMail | Show | Cancel | OpenFilePage | GetStatus | Control;
 export interface OpenFilePage {
   type: "open_file_page";
   id: string;
@@ -211,6 +210,7 @@ export interface FilePage {
   url: string;
 }
 
+export type ClientMessage = Hello | Proof | Check | CheckMail | Show | Cancel | OpenFilePage | GetStatus | Control;
 export type DaemonMessage = Challenge | Status | Passages | Done | FilePage | DaemonError;
 
 /** A check before the connection has given it an id. */

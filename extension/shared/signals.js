@@ -20,10 +20,10 @@ export async function sleep(milliseconds, signal) {
 
 /**
  * A rejection handler for work that may be called off: only real failures are reported.
- * @param {AbortSignal} signal
+ * @param {AbortSignal} [signal]
  */
 export function unlessAborted(signal) {
   return (/** @type {unknown} */ error) => {
-    if (!signal.aborted) throw error;
+    if (!signal?.aborted) throw error;
   };
 }

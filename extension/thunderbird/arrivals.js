@@ -4,7 +4,7 @@
 /** @import { MessageList } from "./messenger.js" */
 import { daemon } from "../background/connection.js";
 import { api } from "../shared/api.js";
-import { takesScans } from "../shared/readiness.js";
+import { takesScans } from "../shared/link.js";
 import { settings } from "../shared/settings.js";
 import { createStore } from "../shared/store.js";
 import { keyOf, locate, messagesIn, referenceTo } from "./messages.js";

@@ -1,5 +1,6 @@
 /** The background of the Thunderbird add-on. Listeners are added at once, so that their events wake it. */
 
+import { keepBadge } from "../background/badge.js";
 import { serveCommands } from "../background/commands.js";
 import { serveClients } from "../background/relay.js";
 import { checkSelection } from "../background/selection.js";
@@ -19,6 +20,7 @@ async function addMenuItems() {
 serveClients();
 serveCommands();
 markOpenMessages();
+keepBadge(messenger.messageDisplayAction, "message");
 scanArrivals();
 keepToolbarButton();
 

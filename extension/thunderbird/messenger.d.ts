@@ -39,6 +39,7 @@ interface Event<Arguments extends unknown[]> {
 declare global {
   const messenger: {
     accounts: { list(): Promise<{ id: string; name: string }[]> };
+    compose: { getComposeDetails(tabId: number): Promise<{ plainTextBody: string }> };
     folders: {
       query(filter: { isVirtual: boolean; isUnified: boolean; isTag: boolean }): Promise<Folder[]>;
       getFolderInfo(id: string): Promise<{ totalMessageCount: number }>;

@@ -3,7 +3,7 @@
 /** @import { Message } from "./messenger.js" */
 import { daemon } from "../background/connection.js";
 import { CheckError } from "../shared/check-error.js";
-import { takesScans } from "../shared/readiness.js";
+import { takesScans } from "../shared/link.js";
 import { settings } from "../shared/settings.js";
 import { isExempt } from "./exemptions.js";
 import { sourceOf } from "./messages.js";

@@ -3,15 +3,14 @@
  * asks for tags the add-on is unable to change a message.
  */
 
-/** @import { Message } from "./messenger.js" */
 import { api } from "../shared/api.js";
+/** @import { Message } from "./messenger.js" */
+import { ACCENT } from "../ui/standing.js";
 
 const KEY = "ghostlight";
 const PERMISSIONS = /** @type {chrome.permissions.Permissions} */ ({
   permissions: api.runtime.getManifest().optional_permissions,
 });
-
-export const ACCENT = "#6246c9";
 
 export function tagsAreOn() {
   return api.permissions.contains(PERMISSIONS);

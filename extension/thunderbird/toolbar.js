@@ -2,18 +2,23 @@
 
 import { daemon } from "../background/connection.js";
 import { api } from "../shared/api.js";
-import { plural } from "../ui/wording.js";
+import { isOff } from "../shared/link.js";
+import { ACCENT } from "../ui/standing.js";
+import { describeLink, plural } from "../ui/wording.js";
 import { arrivals } from "./arrivals.js";
 import { openList } from "./list-tab.js";
 import { suspects } from "./suspects.js";
-import { ACCENT } from "./tags.js";
 
 async function showCount() {
   const [{ entries }, { waiting }] = await Promise.all([suspects.read(), arrivals.read()]);
   const unseen = entries.filter((entry) => entry.unseen).length;
-  const heldUp = ["offline", "paused", "failed"].includes(daemon.link.state) ? waiting.length : 0;
-  const facts = [unseen && plural(unseen, "new suspect message"), heldUp && `${plural(heldUp, "message")} waiting`];
-  api.action.setBadgeText({ text: String(unseen || (heldUp ? "off" : "")) });
+  const off = isOff(daemon.link);
+  const facts = [
+    off && describeLink(daemon.link).label,
+    unseen && plural(unseen, "new suspect message"),
+    off && waiting.length && `${plural(waiting.length, "message")} waiting`,
+  ];
+  api.action.setBadgeText({ text: off ? "off" : String(unseen || "") });
   api.action.setTitle({ title: `Ghostlight: ${facts.filter(Boolean).join(", ") || "suspect messages"}` });
 }
 

@@ -1,13 +1,15 @@
 /** Each published method's score, drawn against its usual range for human and for generated text. */
 
-/** @import { MethodRange, Spread } from "../shared/protocol.js" */
+/** @import { Methods } from "../shared/messages.js" */
+/** @import { MethodRange, Scores, Spread } from "../shared/protocol.js" */
 import { h } from "./dom.js";
 import { describeScore } from "./wording.js";
 
+/** @type {{ key: keyof Scores, name: string, about: string }[]} */
 const METHODS = [
-  { key: "spot", name: "SPOT", about: "How often the words depart from what a model would have chosen" },
-  { key: "repreguard", name: "RepreGuard", about: "How far the model's inner state leans toward generated text" },
-  { key: "ied", name: "IED", about: "A small classifier over how the words follow each other" },
+  { key: "spot", name: "SPOT", about: "How far the words are from a model's first guesses" },
+  { key: "repreguard", name: "RepreGuard", about: "How a model's inner state reacts to reading it" },
+  { key: "ied", name: "IED", about: "The pattern of common and rare words" },
 ];
 /** Room at each end of the scale, as a share of it. */
 const PADDING = 0.12;
@@ -38,7 +40,7 @@ function band(side, range) {
 
 /** @param {number} value */
 function figure(value) {
-  return value.toLocaleString("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+  return value.toPrecision(3);
 }
 
 /** @param {Spread} spread */
@@ -58,9 +60,7 @@ function row({ name, about }, score, range) {
   return h(
     "li",
     { class: "method" },
-    h("b", { title: about }, name),
-    h("span", { class: "figure" }, figure(score)),
-    h("span", { class: "leaning" }, describeScore(score, range)),
+    h("span", {}, h("b", {}, name), " ", h("span", { class: "figure" }, figure(score))),
     h(
       "span",
       { class: "scale", role: "img", "aria-label": label, title: label },
@@ -68,18 +68,22 @@ function row({ name, about }, score, range) {
       band("generated", range),
       dot,
     ),
+    h("span", { class: "leaning" }, describeScore(score, range)),
+    h("span", { class: "about" }, about),
   );
 }
 
 /**
- * @param {Record<string, number>} scores
- * @param {Record<string, MethodRange>} ranges
+ * @param {Scores} scores
+ * @param {Methods} ranges
  */
 export function methodsView(scores, ranges) {
   const known = METHODS.filter(({ key }) => ranges[key] && Number.isFinite(scores[key]));
   return h(
     "div",
     { class: "methods" },
+    h("h3", {}, "Three published methods"),
+    h("p", { class: "about" }, "Not used in the verdict, and often wrong alone."),
     h("ul", {}, ...known.map((method) => row(method, scores[method.key], ranges[method.key]))),
     h(
       "p",

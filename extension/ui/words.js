@@ -2,6 +2,7 @@
 
 /** @import { Word } from "../shared/protocol.js" */
 import { h } from "./dom.js";
+import { grouped } from "./wording.js";
 
 const SHADES = [
   { below: 1, name: "first", label: "first guess" },
@@ -13,7 +14,7 @@ const SHADES = [
 /** @param {Word} word */
 function shaded({ text, rank }) {
   const shade = SHADES.find(({ below }) => rank < below)?.name;
-  return h("span", { class: `word ${shade}`, title: `Guess number ${(rank + 1).toLocaleString("en")}` }, text.trim());
+  return h("span", { class: `word ${shade}`, title: `Guess number ${grouped(rank + 1)}` }, text.trim());
 }
 
 /** @param {Word[]} words */

@@ -28,6 +28,16 @@ MARKED_TEXT = (
     (Path(__file__).parent / "marked-text.js").read_text("utf-8").partition("export default ")[2].rstrip(";\n")
 )
 
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-gpu",
+    "--test-type",  # No warning bar about these flags.
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--window-position=0,0",
+    "--window-size=1270,990",
+]
+
 
 class Browser(ABC):
     """A context manager. `env` must have the DISPLAY to open on."""
@@ -71,6 +81,14 @@ class Browser(ABC):
 
     @abstractmethod
     def press(self, key: str) -> None: ...
+
+    def zoom(self, factor: float) -> None:
+        """The browser's own zoom, of the tab in front. 0 resets it."""
+        script = """async (factor) => {
+            const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+            await chrome.tabs.setZoom(tab.id, factor);
+        }"""
+        self.in_extension(script, factor)
 
     @abstractmethod
     def screenshot(self, path: Path) -> None: ...
@@ -132,6 +150,10 @@ class Browser(ABC):
         """For each mark drawn (those in or near the viewport), the words that lie under it, from the top down."""
         return self.overlay(MARKED_TEXT, frame=frame) or []
 
+    def stressed_text(self) -> str:
+        """The words that stand out while a card is open."""
+        return " ".join(self.overlay(MARKED_TEXT, "strong") or [])
+
     def xdotool(self, *arguments: object) -> str:
         """Real input, which reaches the browser's own menus and shortcuts."""
         return subprocess.check_output(["xdotool", *map(str, arguments)], env=self.env, text=True)
@@ -167,16 +189,7 @@ class Chromium(Browser):
             no_viewport=True,
             env=dict(self.env),
             ignore_default_args=["--disable-extensions"],
-            args=[
-                f"--load-extension={self.extension}",
-                "--disable-background-networking",
-                "--disable-gpu",
-                "--test-type",  # No warning bar about these flags.
-                "--no-proxy-server",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-                "--window-position=0,0",
-                "--window-size=1270,990",
-            ],
+            args=[f"--load-extension={self.extension}", *CHROMIUM_FLAGS],
         )
         self._exits.callback(self.context.close)
         self.context.set_default_timeout(PATIENCE * 1000)

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -46,6 +46,7 @@ class PageServer:
 
     def __init__(self) -> None:
         responses: dict[str, tuple[bytes, dict[str, str]]] = {}
+        holds: dict[str, threading.Event] = {}
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self) -> None:
@@ -55,11 +56,13 @@ class PageServer:
                     self.send_header(name, value)
                 self.end_headers()
                 self.wfile.write(body)
+                if self.path in holds:
+                    holds[self.path].wait()
 
             def log_message(self, *_: object) -> None:
                 pass
 
-        self._responses = responses
+        self._responses, self._holds = responses, holds
         self._numbers = count()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
 
@@ -71,9 +74,21 @@ class PageServer:
         self._server.shutdown()
         self._server.server_close()
 
-    def add(self, content: str | bytes, headers: dict[str, str] | None = None, host: str = "127.0.0.1") -> str:
+    def add(
+        self, content: str | bytes, headers: dict[str, str] | None = None, host: str = "127.0.0.1", name: str = ""
+    ) -> str:
         """Its address. The host `localhost` makes it another site."""
-        path = f"/{next(self._numbers)}"
+        path = f"/{name or next(self._numbers)}"
         body = content.encode() if isinstance(content, str) else content
         self._responses[path] = body, {"Content-Type": "text/html; charset=utf-8"} | (headers or {})
         return f"http://{host}:{self._server.server_port}{path}"
+
+    @contextmanager
+    def held(self, content: str) -> Iterator[tuple[str, Callable[[], None]]]:
+        """The address of a page that goes on loading until the function is called."""
+        address, released = self.add(content), threading.Event()
+        self._holds[address[address.rindex("/") :]] = released
+        try:
+            yield address, released.set
+        finally:
+            released.set()

@@ -1,8 +1,8 @@
 // Runs in a page, given the overlay's root. It goes by what is drawn, and knows nothing of the extension's ranges.
-export default (root) => {
+export default (root, part = "line") => {
   const page = root.ownerDocument;
-  const marks = [...root.querySelectorAll(".mark")].map((mark) => ({
-    lines: [...mark.querySelectorAll(".line")].map((line) => line.getBoundingClientRect()),
+  const marks = [...root.querySelectorAll(`div:has(> .${part})`)].map((mark) => ({
+    lines: [...mark.children].map((line) => line.getBoundingClientRect()),
     words: [],
   }));
   const range = page.createRange();
@@ -24,6 +24,7 @@ export default (root) => {
 
   function visit(node) {
     if (node.nodeType === Node.TEXT_NODE) readText(node);
+    else if (node.style?.opacity === "0") return;
     for (const child of [...(node.shadowRoot?.childNodes ?? []), ...node.childNodes]) visit(child);
   }
 

@@ -12,8 +12,12 @@ RUN = GENERATED[-3:]
 """Generated paragraphs that are marked when they stand together."""
 MIXED = paragraphs(HUMAN[0], *RUN, HUMAN[1])
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
+IS_OPEN = "(root) => Boolean(root.querySelector('.card'))"
+TEXT = "(selector) => document.querySelector(selector)?.textContent"
+CLICK = "(selector) => document.querySelector(selector).click()"
 
-needs_node_modules = pytest.mark.skipif(not NODE_MODULES.is_dir(), reason="run `npm ci` for axe-core and web-ext")
+needs_node_modules = pytest.mark.skipif(not (NODE_MODULES / "swiper").is_dir(), reason="run `npm ci` for its libraries")
+in_one_browser = pytest.mark.only_in("chromium")
 
 
 def expect(read, expected):
@@ -22,6 +26,32 @@ def expect(read, expected):
         wait_until(lambda: read() == expected)
     except TimeoutError:
         assert read() == expected
+
+
+def expect_text(browser, selector, text):
+    expect(lambda: browser.run(TEXT, selector), text)
+
+
+def popup(browser):
+    """The popup's page in a tab behind, which speaks of the tab in front."""
+    return browser.behind(f"{browser.origin}/pages/popup.html")
+
+
+def boxes(browser, selector, frame=None):
+    """Of things in the overlay, with `left`, `top`, `right` and `bottom`."""
+    script = "(root, selector) => [...root.querySelectorAll(selector)].map((it) => it.getBoundingClientRect().toJSON())"
+    return browser.overlay(script, selector, frame=frame) or []
+
+
+def page_box(browser, selector):
+    return browser.run("(selector) => document.querySelector(selector).getBoundingClientRect().toJSON()", selector)
+
+
+def overlap(a, b):
+    """By more than the pixel that rounding and an underline add."""
+    return all(
+        min(a[end], b[end]) - max(a[start], b[start]) > 1.5 for start, end in (("left", "right"), ("top", "bottom"))
+    )
 
 
 def select(browser, first, last=None):

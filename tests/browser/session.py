@@ -17,13 +17,18 @@ from tests.harness import DaemonProcess, link_surrogates, run_cli, wait_until
 
 BROWSERS: dict[str, type[Browser]] = {"chromium": Chromium, "firefox": Gecko}
 FRONT_TAB = "(await chrome.tabs.query({ active: true, currentWindow: true }))[0]"
-SUMMARY = f"""async () => {{
-    const {{ watchTab }} = await import(`${{location.origin}}/shared/tab-summary.js`);
-    let summary = null;
-    watchTab({FRONT_TAB}.id, (latest) => (summary = latest), AbortSignal.timeout(100));
-    await new Promise((resolve) => setTimeout(resolve, 100));
-    return summary;
+ASK_SUMMARY = """(id) => new Promise((resolve) => {
+    const port = chrome.runtime.connect({ name: `tab:${id}` });
+    port.onMessage.addListener(({ summary }) => resolve(summary, port.disconnect()));
+})"""
+SUMMARY = f"async () => ({ASK_SUMMARY})({FRONT_TAB}.id)"
+# Thunderbird's scripts run in the background, which cannot open a port to itself. So the message's tab asks.
+MESSAGE_SUMMARY = f"""async () => {{
+    const tabId = {FRONT_TAB}.id;
+    const asked = browser.scripting.executeScript({{ target: {{ tabId }}, args: [tabId], func: {ASK_SUMMARY} }});
+    return asked.then(([answer]) => answer?.result, () => null);
 }}"""
+POPUP = "chrome.extension.getViews({ type: 'popup' })[0]"
 # Every page of the extension hears the ports that content scripts open.
 RECORD = """() => {
     window.checks = [];
@@ -42,7 +47,9 @@ RECORD = """() => {
 }"""
 CARD = """(root) => {
     const card = root.querySelector(".card:not([aria-busy])");
-    return card && { verdict: card.dataset.verdict ?? null, text: card.textContent };
+    if (!card || getComputedStyle(card).opacity === "0") return null;
+    const passage = card.querySelector(".passage")?.textContent;
+    return { verdict: card.dataset.verdict ?? null, text: card.textContent, passage };
 }"""
 
 
@@ -55,7 +62,9 @@ class Session:
 
     def summary(self) -> dict[str, Any] | None:
         """What the popup would be told of the tab in front."""
-        summary: dict[str, Any] | None = self.browser.in_extension(SUMMARY)
+        summary: dict[str, Any] | None = self.browser.in_extension(
+            SUMMARY if self.name in BROWSERS else MESSAGE_SUMMARY
+        )
         return summary
 
     def finished_scan(self) -> dict[str, Any]:
@@ -81,11 +90,26 @@ class Session:
         return dict(wait_until(lambda: self.browser.overlay(CARD, frame=frame), "the card's answer"))
 
     def click_in_overlay(self, selector: str) -> None:
-        centre = """(root, selector) => {
+        centre = """async (root, selector) => {
+            if (root.querySelector(selector)?.closest(".card")) {
+                root.querySelector(selector).scrollIntoView({ block: "nearest" });
+                const view = root.ownerDocument.defaultView;
+                for (const _ of Array(3)) await new Promise((resolve) => view.requestAnimationFrame(resolve));
+            }
             const box = root.querySelector(selector)?.getBoundingClientRect();
             return box && [box.x + box.width / 2, box.y + box.height / 2];
         }"""
         self.browser.click(*wait_until(lambda: self.browser.overlay(centre, selector), selector))
+
+    def open_popup(self) -> None:
+        """The real one, which hangs from the toolbar."""
+        self.browser.in_extension("() => chrome.action.openPopup()")
+        wait_until(lambda: self.in_popup("(page) => page.querySelector('#detail')?.textContent"), "the popup")
+
+    def in_popup(self, script: str, *arguments: object) -> Any:
+        """Run a script on the real popup's document. None if it is closed."""
+        on_page = f"(...values) => {POPUP} ? ({script})({POPUP}.document, ...values) : null"
+        return self.browser.in_extension(on_page, *arguments)
 
     def tell_frames(self, message: dict[str, object]) -> float:
         """Send what the popup or the menu would. Returns when, in milliseconds since the epoch."""

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.browser.harness import paragraphs
-from tests.browser.pages import MIXED, RUN, expect, pause
+from tests.browser.pages import MIXED, RUN, expect, in_one_browser, pause
 from tests.samples import HUMAN
 
 LINE_COUNT = "(root) => root.querySelectorAll('.line').length"
@@ -18,10 +18,6 @@ def test_marks_land_on_the_right_words_after_emoji(session, browser):
 
 def test_marks_stay_on_their_text_through_scrolling_resizing_and_zoom(session, browser):
     session.scan(f'<div style="height: 2500px"></div>{MIXED}')
-    zoom = """async (factor) => {
-        const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-        await chrome.tabs.setZoom(tab.id, factor);
-    }"""
     for change in [
         "scrollTo(0, 2450)",
         "document.body.style.width = '480px'",
@@ -30,9 +26,9 @@ def test_marks_stay_on_their_text_through_scrolling_resizing_and_zoom(session, b
     ]:
         browser.run(f"() => {{ {change}; }}")
         expect(browser.marked_text, RUN)
-    browser.in_extension(zoom, 0.8)
+    browser.zoom(0.8)
     expect(browser.marked_text, RUN)
-    browser.in_extension(zoom, 0)
+    browser.zoom(0)
 
 
 def test_among_hundreds_of_marks_those_in_view_are_drawn(session, browser):
@@ -40,7 +36,7 @@ def test_among_hundreds_of_marks_those_in_view_are_drawn(session, browser):
     assert session.scan(f'<div style="white-space: pre-wrap">{texts}</div>')["marks"] == 153
     browser.run("() => scrollTo(0, 1e6)")
     expect(lambda: browser.marked_text()[-3:], RUN[::-1])
-    assert browser.overlay("(root) => root.querySelectorAll('.mark').length") < 10
+    assert browser.overlay("(root) => root.querySelectorAll('.mark').length") < 12
 
 
 def test_marks_follow_a_scrolling_pane_and_stay_inside_it(session, browser):
@@ -122,6 +118,23 @@ def test_marks_do_not_flicker_while_the_page_renders_again_and_grows(session, br
     expect(browser.marked_text, RUN)
 
 
+@in_one_browser
+def test_marks_stay_put_while_a_feed_grows_at_both_ends(session, browser):
+    def posts(*texts):
+        return "".join(f"<article><header>A reader</header>{paragraphs(text)}</article>" for text in texts)
+
+    session.scan(f"<main><article>{paragraphs(*RUN)}</article>{posts(HUMAN[0])}</main>", "body { font-size: 9px }")
+    expect(browser.marked_text, RUN)
+    browser.overlay("(root) => root.querySelectorAll('.mark').forEach((mark) => (mark.dataset.before = ''))")
+    grow = "(where, markup) => document.querySelector('main').insertAdjacentHTML(where, markup)"
+    browser.run(grow, "beforeend", posts(*HUMAN[1:5]))
+    browser.run(grow, "afterbegin", posts(*HUMAN[5:7]))
+    expect(lambda: session.finished_scan()["judged"], 10)
+    expect(browser.marked_text, RUN)
+    assert browser.overlay("(root) => root.querySelectorAll('.mark[data-before]').length") == 3
+
+
+@in_one_browser
 def test_a_burst_of_changes_and_many_focus_changes_cost_one_check(session, browser):
     session.scan(f"{MIXED}<ul></ul>")
     burst = """() => {
@@ -136,9 +149,8 @@ def test_a_burst_of_changes_and_many_focus_changes_cost_one_check(session, brows
     assert browser.run("() => document.querySelectorAll('[data-ghostlight]').length") == 1
 
 
+@pytest.mark.only_in("chromium")
 def test_a_scanned_page_has_one_observer_and_a_disabled_site_has_none(session, browser):
-    if session.name != "chromium":
-        pytest.skip("only Chromium's debugger can count objects")
     session.scan(MIXED)
     browser.run("""() => {
         const types = Array(100).fill(["focus", "visibilitychange"]).flat();

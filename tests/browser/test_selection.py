@@ -5,7 +5,7 @@ from textwrap import wrap
 import pytest
 
 from tests.browser.harness import html_page, paragraphs
-from tests.browser.pages import MIXED, RUN, select
+from tests.browser.pages import MIXED, RUN, expect, in_one_browser, select
 from tests.browser.session import CARD
 from tests.harness import wait_until
 from tests.samples import HUMAN
@@ -15,7 +15,7 @@ GERMAN = (
     "Herbst gepflanzt hatte. Manchmal blieb er lange stehen und sprach mit den Leuten, die ihre Hunde ausführten, "
     "über das Wetter und über die Preise auf dem Markt, die schon wieder gestiegen waren."
 )
-WORDS = "(root) => root.querySelector('.words').textContent.trim()"
+ALL_TEXT = "() => [document, ...Array.from(frames, (it) => it.document)].map((it) => it.body?.textContent).join()"
 
 
 def one_page_pdf(text):
@@ -63,7 +63,21 @@ def test_a_selection_in_the_pdf_viewer_opens_in_our_own_window(session, browser)
     browser.choose_from_context_menu(700, 190)
     with own_window(browser) as card:
         assert "SPOT" in card["text"]
-        assert browser.run(f"() => ({WORDS})(document)") == RUN[0]
+        assert card["passage"] == RUN[0]
+
+
+def test_the_popup_offers_to_check_an_open_pdf(session, browser):
+    browser.open(session.pages.add(one_page_pdf(RUN[0]), {"Content-Type": "application/pdf"}, name="my%20essay.pdf"))
+    expect(session.badge, "–")
+    before = set(browser.tabs())
+    session.open_popup()
+    wait_until(lambda: session.in_popup("(page) => !page.querySelector('#pdf').hidden"), "the offer")
+    session.in_popup("(page) => page.querySelector('#pdf').click()")
+    [tab] = wait_until(lambda: [tab for tab, url in browser.tabs().items() if tab not in before and "http" in url])
+    # Firefox's viewer lets no script reach the file, so there the page waits for it.
+    expected = ["my essay.pdf", RUN[0][:30]] if session.name == "chromium" else ["Drop files"]
+    with browser.in_tab(tab, close=True):
+        wait_until(lambda: all(part in browser.run(ALL_TEXT) for part in expected), "the page for files")
 
 
 def test_the_shortcut_checks_the_selection_of_the_frame_with_the_focus(session, browser):
@@ -85,15 +99,24 @@ def test_a_frame_too_small_for_the_card_uses_our_own_window(session, browser):
         assert card["verdict"] == "no_sign"
 
 
-def test_a_selection_across_paragraphs_shows_each_passage(session, browser):
+def test_a_selection_lists_each_paragraph_and_this_is_wrong_takes_only_the_one_shown(session, browser):
     session.scan(MIXED)
     select(browser, "p", "p:nth-of-type(3)")
     session.check_selection()
     card = session.card()
-    assert card["verdict"] == "likely_ai"
-    assert "Passage 2 of 3 (2 suspect)" in card["text"]
-    session.click_in_overlay("[aria-label='Previous passage']")
-    assert session.card()["verdict"] == "no_sign"
+    assert (card["verdict"], card["passage"]) == ("likely_ai", RUN[0])
+    assert "3 passages, 2 suspect" in card["text"]
+    rows = "(root) => [...root.querySelectorAll('.jumps button')].map((it) => [it.dataset.verdict, it.lastChild.data])"
+    expected = [["no_sign", HUMAN[0][:90]], ["likely_ai", RUN[0][:90]], ["likely_ai", RUN[1][:90]]]
+    assert browser.overlay(rows) == expected
+
+    session.click_in_overlay(".jumps li:nth-child(1) button")
+    card = session.card()
+    assert (card["verdict"], card["passage"]) == ("no_sign", HUMAN[0])
+    assert "This is wrong" not in card["text"]
+    session.click_in_overlay(".jumps li:nth-child(3) button")
+    session.click_in_overlay(".foot button")
+    expect(browser.marked_text, [RUN[0], RUN[2]])
 
 
 def test_part_of_a_marked_paragraph_goes_with_its_context_and_keeps_the_verdict(session, browser):
@@ -108,7 +131,7 @@ def test_part_of_a_marked_paragraph_goes_with_its_context_and_keeps_the_verdict(
         session.check_selection()
         assert session.card()["verdict"] == "likely_ai"
         assert len(checks()[-1]["blocks"]) == 3
-    assert browser.overlay(WORDS) == RUN[0][start:]
+    assert session.card()["passage"] == RUN[0][start:]
 
 
 def test_a_selection_inside_a_shadow_root_is_checked(session, browser):
@@ -116,7 +139,7 @@ def test_a_selection_inside_a_shadow_root_is_checked(session, browser):
     browser.run("() => getSelection().selectAllChildren(document.querySelector('div').shadowRoot.children[2])")
     session.check_selection()
     assert session.card()["verdict"] == "likely_ai"
-    assert browser.overlay(WORDS) == RUN[1]
+    assert session.card()["passage"] == RUN[1]
 
 
 @pytest.mark.parametrize("box", ["<textarea id=box>{}</textarea>", "<div id=box contenteditable>{}</div>"])
@@ -125,11 +148,11 @@ def test_a_draft_is_checked_on_request_and_left_as_it_was(session, browser, box)
     before = browser.run("() => document.body.innerHTML")
     browser.run("() => { const box = document.querySelector('#box'); box.focus(); document.execCommand('selectAll'); }")
     session.check_selection()
-    session.card()
-    assert browser.overlay(WORDS) == RUN[0]
+    assert session.card()["passage"] == RUN[0]
     assert browser.run("() => document.body.innerHTML") == before
 
 
+@in_one_browser
 @pytest.mark.parametrize(
     ("text", "why"), [("Only a few words.", "too short"), (GERMAN, "English")], ids=["short", "German"]
 )
@@ -141,3 +164,4 @@ def test_a_selection_that_cannot_be_judged_says_why(session, browser, text, why)
     assert card["verdict"] == "not_checked"
     assert why in card["text"]
     assert "SPOT" not in card["text"]
+    assert "This is wrong" not in card["text"]

@@ -1,28 +1,81 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parsePairingCode } from "../../extension/shared/pairing-code.js";
+import { summarise } from "../../extension/shared/summary.js";
 import { scalePosition } from "../../extension/ui/methods.js";
-import { describeLink, describeRarity, describeScore, describeVerdict } from "../../extension/ui/wording.js";
+import { describeSentences, strongestSentences, textReader } from "../../extension/ui/sentences.js";
+import { describeTab } from "../../extension/ui/standing.js";
+import { describeLink, describeOmissions, describeScore } from "../../extension/ui/wording.js";
 
-test("rarity is a frequency among human paragraphs", () => {
-  const frequencies = [0, 0.0004, 0.001, 0.0052, 0.026, 0.31, 1].map((rate) => describeRarity(rate).split(" human")[0]);
-  assert.deepEqual(frequencies, [
-    "Fewer than 1 in 1,000",
-    "Fewer than 1 in 1,000",
-    "About 1 in 1,000",
-    "About 1 in 200",
-    "About 1 in 40",
-    "About 3 in 10",
-    "Nearly all",
-  ]);
+const sentences = (...evidences) => evidences.map((evidence) => ({ evidence }));
+
+test("only a page that was read to its end, by a daemon that is on, looks clean", () => {
+  const choices = {
+    state: ["connecting", "offline", "downloading", "loading", "ready", "busy", "paused", "failed"],
+    reported: [true, false],
+    loading: [true, false],
+    isPdf: [true, false],
+    active: [true, false],
+    scanning: [true, false],
+    judged: [0, 2],
+    problem: [null, "Too large."],
+  };
+  const combine = (cases, [name, values]) => cases.flatMap((one) => values.map((value) => ({ ...one, [name]: value })));
+  for (const { state, reported, loading, isPdf, ...found } of Object.entries(choices).reduce(combine, [{}])) {
+    const summary = reported ? summarise([found]) : null;
+    const { badge, headline } = describeTab({ link: { state }, summary, loading, isPdf }, "page");
+    const wasRead = reported && !isPdf && found.active && !found.scanning && found.judged > 0 && !found.problem;
+    assert.equal(headline === "Nothing marked", wasRead);
+    assert.equal(badge === "", wasRead && !["offline", "paused", "failed"].includes(state));
+  }
 });
 
-test("a verdict says when its neighbours decided it, and never clears an author", () => {
-  const passage = { verdict: "likely_ai", reason: null, human_rate: 0.02, by_context: true };
-  assert.match(describeVerdict(passage).explanation, /surrounding paragraphs decided/);
-  const { title, explanation } = describeVerdict({ ...passage, verdict: "no_sign", by_context: false });
-  assert.equal(title, "No sign of a language model");
-  assert.match(explanation, /high\. That does not show that a person wrote it\.$/);
+test("a share is never rounded to none or to all", () => {
+  const share = (markedWords) => {
+    const summary = summarise([{ active: true, marks: 1, judged: 9, markedWords, judgedWords: 10_000 }]);
+    return describeTab({ link: { state: "ready" }, summary }, "page").detail.split(" ")[0];
+  };
+  assert.deepEqual([1, 2849, 9999, 10_000].map(share), ["1%", "28%", "99%", "100%"]);
+});
+
+test("what was left out is added up over frames, and named with the largest cause first", () => {
+  const frames = [{ leftOut: { too_short: 7, quoted: 1000 }, fewestWords: 25 }, { leftOut: { quoted: 200, code: 0 } }];
+  assert.equal(
+    describeOmissions(summarise(frames)),
+    "Left out: 1,200 words quoted or forwarded, 7 words too short (the minimum is 25 words).",
+  );
+  assert.equal(describeOmissions(summarise([])), "");
+});
+
+test("sentences are counted by how they read", () => {
+  assert.deepEqual(
+    [[4, 5, 6], [4, 1, -1], [1, 2, -1], [4, 4], [1], [0, -3]].map((all) => describeSentences(sentences(...all))),
+    [
+      "All 3 sentences read strongly like a language model.",
+      "1 of its 3 sentences reads strongly like a language model.",
+      "2 of its 3 sentences read somewhat like a language model.",
+      "Both sentences read strongly like a language model.",
+      "Its one sentence reads somewhat like a language model.",
+      "No sentence reads like a language model.",
+    ],
+  );
+});
+
+test("no sentence stands out that leans human, or that lies in a passage with no sign", () => {
+  const strongest = (verdict, ...all) => strongestSentences({ verdict, sentences: sentences(...all) });
+  assert.deepEqual(strongest("likely_ai", 4, 1, 2, 9), sentences(4, 9));
+  assert.deepEqual(strongest("possibly_ai", -1, -2, -3, 1), sentences(1));
+  assert.deepEqual(strongest("no_sign", 9, 9), []);
+});
+
+test("a range's text is found by code points", () => {
+  const textOf = textReader({
+    blocks: [
+      { id: "emoji", text: "🎉 one two" },
+      { id: "plain", text: "a one two" },
+    ],
+  });
+  for (const block of ["emoji", "plain"]) assert.equal(textOf({ block, start: 2, end: 5 }), "one");
 });
 
 test("generated text lies to the right whichever way a method counts", () => {
@@ -31,14 +84,14 @@ test("generated text lies to the right whichever way a method counts", () => {
   assert.deepEqual(
     [-9, 2.5, 9].map((score) => [describeScore(score, rising), scalePosition(score, rising)]),
     [
-      ["like human text", 0],
+      ["like human", 0],
       ["in between", 50],
-      ["like generated text", 100],
+      ["like generated", 100],
     ],
   );
   assert.deepEqual(
     [-9, 3.2, 9].map((score) => describeScore(score, falling)),
-    ["like generated text", "fits both", "like human text"],
+    ["like generated", "fits both", "like human"],
   );
   assert.equal(scalePosition(-9, falling), 100);
 });

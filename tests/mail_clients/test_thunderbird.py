@@ -6,11 +6,12 @@ from functools import partial
 import pytest
 
 from tests.browser.pages import NODE_MODULES, expect, needs_node_modules
-from tests.browser.session import start_session
+from tests.browser.session import CARD, start_session
 from tests.browser.test_toolbar import AXE
 from tests.harness import run_cli, wait_until
 from tests.mail_clients.dovecot import Mailbox
 from tests.mail_clients.letters import (
+    ATTRIBUTION,
     GENERATED_MAIL,
     HTML_REPLY,
     OTHER_GENERATED_MAIL,
@@ -25,6 +26,7 @@ from tests.samples import HUMAN_MAIL
 SEEN = "\\Seen"
 SUBJECTS = "#suspects b"
 QUIET = ("", "Ghostlight: suspect messages")
+HTML_DRAFT = f'{as_html(GENERATED_MAIL)}<blockquote type="cite">{as_html(HUMAN_MAIL)}</blockquote>'
 ONE_NEW = ("1", "Ghostlight: 1 new suspect message")
 
 
@@ -88,7 +90,7 @@ def test_new_mail_is_reported_unopened_and_marked_when_opened(session, thunderbi
     summary = session.finished_scan()
     assert summary["judged"] and not summary["marks"]
     assert thunderbird.marked_text() == []
-    assert thunderbird.button("message") == ("", "Ghostlight")
+    expect(lambda: thunderbird.button("message"), ("", "Ghostlight: Nothing marked"))
     expect(lambda: thunderbird.button("toolbar"), QUIET)
 
     assert thunderbird.mailbox.flags(generated) == thunderbird.mailbox.flags(human) == set()
@@ -146,12 +148,40 @@ def test_a_quote_is_checked_by_right_click(session, thunderbird):
     assert "RepreGuard" in card["text"]
 
 
+def test_the_popup_says_that_a_forwarded_part_was_left_out_and_checks_it(session, thunderbird):
+    message = letter("Is this AI?", f"Is this AI?\n\n{ATTRIBUTION}\n{wrapped(OTHER_GENERATED_MAIL, prefix='> ')}")
+    thunderbird.receive(message, flags=SEEN)
+    thunderbird.read(message)
+    assert session.finished_scan()["judged"] == 0
+    thunderbird.button("message", press=True)
+    wait_until(lambda: "words quoted or forwarded" in "".join(thunderbird.texts("#left-out")), "what was left out")
+    thunderbird.click_on("#quoted")
+    card = session.card()
+    assert card["verdict"] in ("likely_ai", "possibly_ai")
+    assert "Is this AI?" not in card["text"]
+
+
+@pytest.mark.parametrize("is_plain", [True, False], ids=["plain", "html"])
+def test_a_draft_is_checked_on_request_without_its_quote_and_is_left_as_it_was(thunderbird, is_plain):
+    body = {"isPlainText": True, "plainTextBody": PLAIN_REPLY} if is_plain else {"body": HTML_DRAFT}
+    tab = thunderbird.in_extension("async (body) => (await messenger.compose.beginNew(body)).id", body)
+    details = partial(thunderbird.in_extension, "(tab) => messenger.compose.getComposeDetails(tab)", tab)
+    try:
+        before = details()
+        thunderbird.check_draft()
+        card = wait_until(lambda: thunderbird.run(f"() => ({CARD})(document)"), "the draft's card")
+        assert card["verdict"] == ("no_sign" if is_plain else "likely_ai")
+        assert "words quoted or forwarded" in card["text"]
+        assert details() == before
+    finally:
+        thunderbird.in_extension("(tab) => browser.tabs.remove(tab)", tab)
+
+
 def dismiss_every_mark(session):
     wait_for_marks(session.browser)
     for left in reversed(range(session.finished_scan()["marks"])):
         session.browser.xdotool("key", "alt+shift+j")
-        assert "evidence, not proof" in session.card()["text"]
-        session.browser.overlay("(root) => root.querySelector('.foot button').scrollIntoView({ block: 'nearest' })")
+        wait_until(lambda: "This is wrong" in session.card()["text"], "the next mark's card")
         session.click_in_overlay(".foot button")
         expect(lambda: session.finished_scan()["marks"], left)
 
@@ -218,11 +248,16 @@ def test_a_folder_scan_waits_for_a_paused_daemon_and_can_be_cancelled(session, t
 
 
 def test_mail_that_arrives_while_the_daemon_is_down_is_scanned_when_it_returns(session, thunderbird):
+    earlier = letter("Earlier", HUMAN_MAIL)
+    thunderbird.receive(earlier, flags=SEEN)
     run_cli(session.daemon.home, "quit")
     session.daemon.process.wait()
     try:
         thunderbird.receive(letter("While down", GENERATED_MAIL))
-        expect(lambda: thunderbird.button("toolbar"), ("off", "Ghostlight: 1 message waiting"))
+        expect(lambda: thunderbird.button("toolbar"), ("off", "Ghostlight: Offline, 1 message waiting"))
+        thunderbird.read(earlier)
+        expect(lambda: thunderbird.button("message"), ("off", "Ghostlight: Offline. Not read yet"))
+        thunderbird.show_folder()
     finally:
         session.daemon.start()
     hasten = """async () => {
@@ -244,7 +279,7 @@ def test_exempt_mail_is_not_scanned(session, thunderbird, switch):
     wait_until(lambda: "exemptions" in stored(thunderbird), "the exemption")
     thunderbird.xdotool("key", "Escape")
     expect(lambda: session.summary()["active"], False)
-    expect(lambda: thunderbird.button("message")[0], "")
+    expect(lambda: thunderbird.button("message")[0], "–")
 
     arrive(thunderbird, letter("After", GENERATED_MAIL, sender="ads@example.com"))
     assert thunderbird.button("toolbar") == QUIET

@@ -41,8 +41,9 @@ NAMES = """
     const server = MailServices.accounts.getAccount("account1").incomingServer;
     const folder = (name) => server.rootFolder.subFolders.find((child) => child.URI.endsWith(`/${name}`));
     const header = (name, id) => folder(name)?.msgDatabase.getMsgHdrForMessageID(id.slice(1, -1));
-    const popup = () => document.querySelector(".webextension-popup-browser")
-        ?? tabmail.currentAboutMessage?.document.querySelector(".webextension-popup-browser");
+    const composer = Services.wm.getMostRecentWindow("msgcompose");
+    const popup = () => [window, tabmail.currentAboutMessage, composer]
+        .map((view) => view?.document.querySelector(".webextension-popup-browser")).find(Boolean);
     const front = () => popup() ?? tabmail.currentTabInfo.browser;
 """
 # Marionette cannot switch to Thunderbird's tabs, but its agent in each document can be asked directly.
@@ -148,6 +149,15 @@ class Thunderbird(Gecko):
             return [button.getAttribute("badge") ?? "", button.getAttribute("tooltiptext") ?? button.title];
         }"""
         return tuple(self.as_browser(script, self.addon_id, where, press))
+
+    def check_draft(self):
+        """Press our button in the compose window."""
+        script = """() => {
+            const button = composer.document.querySelector("toolbarbutton[id*=ghostlight]");
+            button?.click();
+            return Boolean(button);
+        }"""
+        wait_until(lambda: self.as_browser(script), "the compose window's button")
 
     def choose_from_menu(self, label):
         """In the context menu that is opening."""

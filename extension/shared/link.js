@@ -1,9 +1,19 @@
+/** What the daemon's state means for scans. */
+
 /** @import { Link } from "./messages.js" */
 import { onAbort } from "./signals.js";
 
 /** @param {Link} link */
 export function takesScans({ state }) {
   return state === "ready" || state === "busy";
+}
+
+/**
+ * Whether scans wait for the user, and not only for a start that is under way.
+ * @param {Link} link
+ */
+export function isOff({ state }) {
+  return state === "offline" || state === "paused" || state === "failed";
 }
 
 /**
