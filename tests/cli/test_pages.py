@@ -18,7 +18,7 @@ from ghostlight.errors import GhostlightError
 from ghostlight.readers.inputs import read_input
 from ghostlight.readers.item import ReadOptions
 from ghostlight.results import Sentence
-from ghostlight.service import file_page
+from ghostlight.service.protocol import OpenFilePage
 from tests.answers import answer
 from tests.browser.harness import html_page, paragraphs
 from tests.browser.pages import NODE_MODULES, needs_node_modules
@@ -26,6 +26,7 @@ from tests.documents import LONG_ESSAY, saved
 from tests.harness import PATIENCE, run_cli, wait_until
 from tests.mails import message, wrapped
 from tests.samples import GENERATED, GENERATED_MAILS, HUMAN
+from tests.service.wire import proved
 
 HOSTILE = '</div></script><img src=x onerror="document.title=1"><script>document.title=1</script>{{ 7*7 }}'
 
@@ -151,6 +152,7 @@ def test_chosen_and_dropped_files_get_a_report_that_can_be_saved(served, page, t
     (tmp_path / "folder/photo.png").touch()
     url, _ = serve(PATIENCE)
     page.goto(url)
+    page.get_by_label("Faster").check()
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Choose files").click()
     chooser.value.set_files([saved() / "essay/essay.docx", tmp_path / "broken.docx"])
@@ -175,9 +177,12 @@ def test_chosen_and_dropped_files_get_a_report_that_can_be_saved(served, page, t
     assert not any(GENERATED[0][:40].encode() in content for content in stored)
 
 
-def test_the_page_opens_with_the_file_that_it_was_started_with(served, page):
-    url = file_page.start("paper.pdf", (saved() / "essay/essay.pdf").read_bytes())
-    [process] = [each for each in psutil.Process().children() if "ghostlight.cli.file_page" in each.cmdline()]
+def test_the_daemon_opens_the_page_with_a_file(served, page):
+    with proved(served) as wire:
+        wire.send(OpenFilePage("1", "paper.pdf", (saved() / "essay/essay.pdf").read_bytes()))
+        url = wire.until("file_page", "error", id="1")["url"]
+    children = psutil.Process(served.process.pid).children()
+    process = max((each for each in children if each.pid != served.status().engine_pid), key=psutil.Process.create_time)
     try:
         page.goto(url)
         page.get_by_role("heading", name="paper.pdf").wait_for()

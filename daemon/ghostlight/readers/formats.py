@@ -99,14 +99,17 @@ def refuse_mismatch(form: Format, beginning: str) -> None:
     """Raises InputError if a binary format is taken for another, or another for it."""
     expected, found = READERS[form], format_by_content(beginning)
     if form != "msg" and re.match(_COMPOUND, beginning):
-        old = "encrypted with a password, or an old .doc" if form == "docx" else "a binary Microsoft Office file"
-        raise InputError(f"{old}: save it as a plain .docx")
-    fits = not expected.signature or re.match(expected.signature, beginning.lstrip())
-    # Any archive can be read as one, and a document's first bytes need not show what kind of archive it is.
-    is_other = (
-        READERS[found].signature and found != form and not (fits and "zip" in (form, found) and expected.signature)
-    )
-    if is_other or (not fits and found != "text"):
-        raise InputError(f"not {expected.noun} but {READERS[found].noun}: rename it, or pass --format {found}")
-    if not fits:
+        if form == "docx":
+            raise InputError("encrypted with a password, or an old .doc: save it as a plain .docx")
+        raise InputError("an old Office file or an Outlook message: save it as .docx, or name it .msg")
+    if not expected.signature:
+        is_other = bool(READERS[found].signature)
+    elif re.match(expected.signature, beginning.lstrip()):
+        # Any archive can be read as one, and its first bytes need not show what kind of document it holds.
+        is_other = found not in (form, "text", "zip") and form != "zip"
+    elif found == "text":
         raise InputError(f"not {expected.noun}: it does not begin as one")
+    else:
+        is_other = True
+    if is_other:
+        raise InputError(f"not {expected.noun} but {READERS[found].noun}: rename it, or pass --format {found}")
