@@ -249,6 +249,13 @@ def test_every_input_of_a_folder_gets_its_row_in_order_in_every_output(check, tm
     assert "3 of 5" in lines[1]
 
 
+@pytest.mark.parametrize("form", ["--json", "--csv", "--all"])
+def test_a_file_name_that_is_not_unicode_gets_its_row(cli, tmp_path, form):
+    (tmp_path / os.fsdecode(b"caf\xe9\n.png")).touch()
+    assert "caf" in printed(cli("check", form, "--report", tmp_path / "report.html", tmp_path))
+    assert "caf\ufffd .png" in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_fail_on_exits_3_and_names_the_lines(check, tmp_path):
     (tmp_path / "post.md").write_text(MIXED, "utf-8")
     finished = check("--scan", "--fail-on", "likely_ai", "post.md")
