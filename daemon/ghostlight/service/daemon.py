@@ -98,7 +98,11 @@ class Daemon:
             pack=model.pack_name,
             device=engine.device if engine else None,
             methods=model.checker.methods if model.checker else {},
-            notices=[*self._settings_notices, *self._notices, *filter(None, [engine and engine.notice, crowding])],
+            notices=[
+                *self._settings_notices,
+                *self._notices,
+                *filter(None, [engine.notice if engine else None, crowding]),
+            ],
             clients=self._seen,
             queued=len(self._worker.scheduler),
         )
