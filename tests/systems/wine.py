@@ -44,9 +44,11 @@ def main():
         variables = {name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "XDG_"))} | {
             "WINEPREFIX": f"{scratch}/prefix",
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe,vulkan-1=",
+            # numpy needs Microsoft's own C library, which comes with this Python. The others are not wanted.
+            "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe,vulkan-1=",
             "LC_ALL": "C.UTF-8",
             "GHOSTLIGHT_ENGINE_INDEX": on_windows(f"{scratch}/index"),
+            "PIP_ONLY_BINARY": "llama-cpp-python",
             "PIP_CACHE_DIR": on_windows(CACHE / "pip"),
         }
         (CACHE / "pip").mkdir(exist_ok=True)
