@@ -110,8 +110,7 @@ def judged_texts(output):
 
 
 def walk_through(installer, scratch):
-    home = scratch / "Zoë's home"
-    os.environ.pop("GHOSTLIGHT_HOME", None)
+    home = Path(os.environ.pop("GHOSTLIGHT_HOME", scratch / "Zoë's home"))
 
     def install():
         return run(installer, env=os.environ | {"GHOSTLIGHT_HOME": str(home)}).decode(errors="replace")

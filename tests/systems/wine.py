@@ -19,7 +19,7 @@ from tests.install.small_engine import write_wheel
 
 HERE = Path(__file__).resolve().parent
 CACHE = platformdirs.user_cache_path("ghostlight-tests", appauthor=False) / "wine"
-# The walk-through chooses the home. The model is put there first, which spares its download.
+# The model is put in the home first, which spares its download.
 START_INSTALLER = """
 import os, shutil, subprocess, sys
 home = os.environ["GHOSTLIGHT_HOME"]
@@ -48,6 +48,8 @@ def main():
             "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe,vulkan-1=",
             "LC_ALL": "C.UTF-8",
             "GHOSTLIGHT_ENGINE_INDEX": on_windows(f"{scratch}/index"),
+            # Wine's cmd ignores chcp, so a name beyond ASCII cannot be tried.
+            "GHOSTLIGHT_HOME": r"C:\scratch\Zo's 100% home & more",
             "PIP_ONLY_BINARY": "llama-cpp-python",
             "PIP_CACHE_DIR": on_windows(CACHE / "pip"),
         }

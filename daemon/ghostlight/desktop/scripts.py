@@ -32,12 +32,12 @@ def _script(path: Path, module: str, system: str, *, home_may_move: bool = False
     if system == "win32":
         unless_set = f"if not defined {variable} " if home_may_move else ""
         lines = [
-            "@echo off",
-            "setlocal",
-            "chcp 65001 <nul >nul",  # The lines below are UTF-8. Given the chance, chcp swallows standard input.
             f'{unless_set}set "{variable}={paths.home()}"'.replace("%", "%%"),
             " ".join(f'"{word}"' for word in command).replace("%", "%%") + " %*",
         ]
+        # chcp lets cmd read UTF-8. It also changes the caller's console and, given the chance, swallows its input.
+        code_page = [] if all(map(str.isascii, lines)) else ["chcp 65001 <nul >nul"]
+        lines = ["@echo off", "setlocal", *code_page, *lines]
         return File(path.with_suffix(".bat"), "".join(f"{line}\r\n" for line in lines).encode())
     unless_set = f'[ -n "${{{variable}:-}}" ] || ' if home_may_move else ""
     lines = [
