@@ -11,6 +11,7 @@ from ghostlight.passages.language import is_foreign
 from tests.samples import GENERATED, HUMAN
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
+TITLE = "Mark Twain, Adventures of Huckleberry Finn (1884)"
 GERMAN = (
     "Am frühen Morgen gingen wir zum Hafen hinunter, weil die Fähre schon um sieben Uhr ablegen sollte. Der Wind "
     "hatte über Nacht gedreht, und die Fischer standen schweigend neben ihren Booten, ohne hinauszufahren."
@@ -26,7 +27,7 @@ def test_another_language_is_found(text):
     assert is_foreign(text)
 
 
-@pytest.mark.parametrize("text", [*HUMAN, *GENERATED, f"{HUMAN[0]} Auf Wiedersehen, mein Freund!", "Merci bien.", ""])
+@pytest.mark.parametrize("text", [*HUMAN, *GENERATED, f"{HUMAN[0]} Auf Wiedersehen, mein Freund!", TITLE, "Merci.", ""])
 def test_english_and_what_is_too_short_to_tell_pass(text):
     assert not is_foreign(text)
 

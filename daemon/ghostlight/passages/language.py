@@ -9,8 +9,9 @@ PART_CHARACTERS = 200
 MOST_FOREIGN_SHARE = 0.3
 FEWEST_BYTES = 30
 SURE = 0.9
-# A part with this many of the words below needs no identifier, which is slow. Few other languages have any of them.
+# A part with enough of the words below needs no identifier, which is slow, and is misled by the names in a title.
 ENOUGH_ENGLISH_WORDS = 3
+BYTES_FOR_EACH_ENGLISH_WORD = 60
 _ENGLISH_WORDS = frozenset(
     """about after and any are because been before but by can could did does each from had has have his how if into it
     its just more my not of or our out she should some such than that the their them then there these they this through
@@ -29,7 +30,8 @@ def is_foreign(text: str) -> bool:
 
 def _is_foreign_part(part: str) -> bool:
     encoded = part.encode(errors="ignore")
-    if len(encoded) < FEWEST_BYTES or len(_ENGLISH_WORDS.intersection(part.lower().split())) >= ENOUGH_ENGLISH_WORDS:
+    enough = min(ENOUGH_ENGLISH_WORDS, 1 + len(encoded) // BYTES_FOR_EACH_ENGLISH_WORD)
+    if len(encoded) < FEWEST_BYTES or len(_ENGLISH_WORDS.intersection(part.lower().split())) >= enough:
         return False
     with _identifying:
         found = _identifier.FindLanguage(encoded)
