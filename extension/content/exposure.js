@@ -54,6 +54,7 @@ function paints(element) {
  * @param {Box} around The point is its middle.
  */
 function probe(element, { left, top, right, bottom }) {
+  if (!element.isConnected) return { reached: false, covers: [] };
   const root = /** @type {Document} */ (element.getRootNode());
   const stack = root.elementsFromPoint((left + right) / 2, (top + bottom) / 2);
   const holders = new Set();

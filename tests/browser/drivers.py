@@ -196,6 +196,7 @@ class Chromium(Browser):
         self.origin = f"chrome-extension://{extension_id('chromium')}"
         self.page = self.context.pages[0]
         self._errors: list[str] = []
+        self._devtools: dict[Any, Any] = {}
         self.context.on("weberror", lambda error: self._errors.append(error.error.stack or error.error.message))
 
     def open(self, url: str) -> None:
@@ -223,11 +224,10 @@ class Chromium(Browser):
 
     @contextmanager
     def devtools(self) -> Iterator[Any]:
-        session = self.context.new_cdp_session(self.page)
-        try:
-            yield session.send
-        finally:
-            session.detach()
+        """One session a tab, since attaching takes longer than most questions."""
+        if self.page not in self._devtools:
+            self._devtools[self.page] = self.context.new_cdp_session(self.page)
+        yield self._devtools[self.page].send
 
     def click(self, x: float, y: float) -> None:
         self.page.mouse.click(x, y)
@@ -263,6 +263,7 @@ class Chromium(Browser):
             self.page = before
             if close:
                 tab.close()
+                before.bring_to_front()
 
     def observers(self) -> int:
         """How many MutationObservers the content script has in the top frame."""
@@ -394,8 +395,8 @@ class Gecko(Browser):
             return all.filter((entry) => !entry.flags && /^(moz-extension|http)/.test(entry.sourceName))
                 .map((entry) => `${entry.errorMessage} at ${entry.sourceName}:${entry.lineNumber}`);
         }"""
-        # Gecko itself notes every answer that arrives after its page has gone.
-        return [error for error in self.as_browser(script) if not error.startswith("Promise re")]
+        # Gecko itself notes every answer that arrives after its page has gone, and every socket that is refused.
+        return [error for error in self.as_browser(script) if not error.startswith(("Promise re", "Firefox can’t"))]
 
     def tabs(self) -> dict[Any, str]:
         found = {}

@@ -54,7 +54,8 @@ def test_the_verdict_and_its_sentences_come_first_and_the_methods_later(session,
                 "3 of its 5 sentences read strongly like a language model."
             ]
             assert browser.overlay(TEXTS, ".sentence") == sentences
-            shades = "(root) => [...root.querySelectorAll('.sentence')].map((it) => getComputedStyle(it).background)"
+            shades = """(root) => [...root.querySelectorAll(".sentence")]
+                .map((sentence) => getComputedStyle(sentence).backgroundColor)"""
             opacities = [float(re.search(r"([\d.]+)\)", shade)[1]) for shade in browser.overlay(shades)]
             assert sorted(range(5), key=opacities.__getitem__) == [1, 3, 2, 4, 0]
             assert browser.overlay(TEXTS, "mark") == [sentences[0], sentences[4]]

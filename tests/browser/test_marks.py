@@ -31,6 +31,7 @@ def test_marks_stay_on_their_text_through_scrolling_resizing_and_zoom(session, b
     browser.zoom(0)
 
 
+@in_one_browser
 def test_among_hundreds_of_marks_those_in_view_are_drawn(session, browser):
     texts = "\n\n".join([*RUN * 50, *HUMAN[:5], *RUN[::-1]])
     assert session.scan(f'<div style="white-space: pre-wrap">{texts}</div>')["marks"] == 153

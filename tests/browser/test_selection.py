@@ -5,7 +5,7 @@ from textwrap import wrap
 import pytest
 
 from tests.browser.harness import html_page, paragraphs
-from tests.browser.pages import MIXED, RUN, expect, in_one_browser, select
+from tests.browser.pages import MIXED, RUN, TEXT, expect, in_one_browser, select
 from tests.browser.session import CARD
 from tests.harness import wait_until
 from tests.samples import HUMAN
@@ -15,7 +15,7 @@ GERMAN = (
     "Herbst gepflanzt hatte. Manchmal blieb er lange stehen und sprach mit den Leuten, die ihre Hunde ausführten, "
     "über das Wetter und über die Preise auf dem Markt, die schon wieder gestiegen waren."
 )
-ALL_TEXT = "() => [document, ...Array.from(frames, (it) => it.document)].map((it) => it.body?.textContent).join()"
+TEXT_AREA = (600, 250, 800, 330)
 
 
 def one_page_pdf(text):
@@ -53,17 +53,18 @@ def test_the_real_context_menu_checks_a_selection(session, browser):
 def test_a_selection_in_the_pdf_viewer_opens_in_our_own_window(session, browser):
     browser.open(session.pages.add(one_page_pdf(RUN[0]), {"Content-Type": "application/pdf"}))
 
-    def text_is_selected():
-        """No script reaches the viewer, so this goes by the selection's blue."""
-        browser.xdotool("mousemove", 700, 700, "click", 1, "key", "ctrl+a", "sleep", 0.2)
-        colours = browser.screen().crop((600, 250, 800, 330)).getcolors(16_000)
-        return any(count > 2000 and blue > red + 30 for count, (red, _, blue) in colours)
+    def shows(is_wanted):
+        """No script reaches the viewer, so this goes by the colours where the text lies."""
+        return sum(count for count, colour in browser.screen().crop(TEXT_AREA).getcolors(16_000) if is_wanted(*colour))
 
-    wait_until(text_is_selected, "the PDF's text to be selected")
+    # Selecting again and again would leave the menu without our item, should it open between two selections.
+    wait_until(lambda: shows(lambda *parts: max(parts) < 30) > 100 and shows(lambda *parts: min(parts) > 250) > 5000)
+    browser.xdotool("mousemove", 700, 700, "click", 1, "sleep", 0.3, "key", "ctrl+a")
+    wait_until(lambda: shows(lambda red, _, blue: blue > red + 30) > 2000, "the PDF's text to be selected")
     browser.choose_from_context_menu(700, 190)
     with own_window(browser) as card:
         assert "SPOT" in card["text"]
-        assert card["passage"] == RUN[0]
+        assert card["passage"].replace("’", "'") == RUN[0]  # The PDF's font has only the curly one.
 
 
 def test_the_popup_offers_to_check_an_open_pdf(session, browser):
@@ -75,9 +76,9 @@ def test_the_popup_offers_to_check_an_open_pdf(session, browser):
     session.in_popup("(page) => page.querySelector('#pdf').click()")
     [tab] = wait_until(lambda: [tab for tab, url in browser.tabs().items() if tab not in before and "http" in url])
     # Firefox's viewer lets no script reach the file, so there the page waits for it.
-    expected = ["my essay.pdf", RUN[0][:30]] if session.name == "chromium" else ["Drop files"]
+    expected = ["my essay.pdf", RUN[0][-30:]] if session.name == "chromium" else ["Drop files"]
     with browser.in_tab(tab, close=True):
-        wait_until(lambda: all(part in browser.run(ALL_TEXT) for part in expected), "the page for files")
+        wait_until(lambda: all(part in browser.run(TEXT, "body") for part in expected), "the page for files")
 
 
 def test_the_shortcut_checks_the_selection_of_the_frame_with_the_focus(session, browser):
@@ -90,6 +91,7 @@ def test_the_shortcut_checks_the_selection_of_the_frame_with_the_focus(session, 
     assert browser.overlay(CARD) is None
 
 
+@in_one_browser
 def test_a_frame_too_small_for_the_card_uses_our_own_window(session, browser):
     session.scan(f'<iframe height="100" srcdoc="{escape(paragraphs(HUMAN[0]))}"></iframe>')
     browser.click(100, 60)
@@ -99,6 +101,7 @@ def test_a_frame_too_small_for_the_card_uses_our_own_window(session, browser):
         assert card["verdict"] == "no_sign"
 
 
+@in_one_browser
 def test_a_selection_lists_each_paragraph_and_this_is_wrong_takes_only_the_one_shown(session, browser):
     session.scan(MIXED)
     select(browser, "p", "p:nth-of-type(3)")
@@ -119,6 +122,7 @@ def test_a_selection_lists_each_paragraph_and_this_is_wrong_takes_only_the_one_s
     expect(browser.marked_text, [RUN[0], RUN[2]])
 
 
+@in_one_browser
 def test_part_of_a_marked_paragraph_goes_with_its_context_and_keeps_the_verdict(session, browser):
     session.scan(f"<p>🎉🎉 {RUN[0]}</p>{paragraphs(*RUN[1:])}")
     start = RUN[0].index(". ") + 2

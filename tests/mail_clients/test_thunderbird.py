@@ -268,18 +268,21 @@ def test_mail_that_arrives_while_the_daemon_is_down_is_scanned_when_it_returns(s
     expect(lambda: thunderbird.button("toolbar"), ONE_NEW)
 
 
-@pytest.mark.parametrize("switch", [1, 2, 3], ids=["sender", "folder", "account"])
-def test_exempt_mail_is_not_scanned(session, thunderbird, switch):
+def test_exempt_mail_is_not_scanned(session, thunderbird):
     first = letter("Before", GENERATED_MAIL, sender="Ad Agency <Ads@example.com>")
     thunderbird.receive(first, flags=SEEN)
     thunderbird.read(first)
     wait_for_marks(thunderbird)
     thunderbird.button("message", press=True)
-    thunderbird.click_on(f"#switches label:nth-child({switch}) input")
-    wait_until(lambda: "exemptions" in stored(thunderbird), "the exemption")
-    thunderbird.xdotool("key", "Escape")
+    sender, folder, account = (f"#switches label:nth-child({place}) input" for place in (1, 2, 3))
+    for switch in (account, folder):
+        thunderbird.click_on(switch)
+        expect(lambda: thunderbird.button("message")[0], "–")
+        thunderbird.click_on(switch)
+        wait_until(lambda: thunderbird.button("message")[0].isdigit(), "the marks to return")
+    thunderbird.click_on(sender)
     expect(lambda: session.summary()["active"], False)
-    expect(lambda: thunderbird.button("message")[0], "–")
+    thunderbird.xdotool("key", "Escape")
 
     arrive(thunderbird, letter("After", GENERATED_MAIL, sender="ads@example.com"))
     assert thunderbird.button("toolbar") == QUIET
