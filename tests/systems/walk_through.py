@@ -12,6 +12,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 import zipfile
 from pathlib import Path
@@ -87,12 +88,27 @@ def login_command():
     return None
 
 
+def pdf_of(text):
+    lines = " ".join(f"({line}) '" for line in textwrap.wrap(text, 80, break_on_hyphens=False))
+    stream = f"BT /F 11 Tf 14 TL 72 700 Td {lines} ET"
+    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 700 792]/Contents 4 0 R/Resources{font}>>",
+        f"<</Length {len(stream)}>> stream\n{stream}\nendstream",
+    ]
+    body = "".join(f"{number} 0 obj {content} endobj\n" for number, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer <</Root 1 0 R>>\n%%EOF\n"
+
+
 def write_documents(folder):
     texts = {
         "Zoë.txt": TEXT,
         "page.html": f"<p>{TEXT}</p>",
         "mail.eml": f"From: a@example.org\nSubject: Habits\n\n{TEXT}\n",
         "note.rtf": rf"{{\rtf1\ansi {TEXT}\par}}",
+        "paper.pdf": pdf_of(TEXT),
     }
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")
@@ -100,13 +116,14 @@ def write_documents(folder):
         spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text"))
         body = f"<office:body><office:text><text:p>{TEXT}</text:p></office:text></office:body>"
         packed.writestr("mimetype", "application/vnd.oasis.opendocument.text")
+        packed.writestr("META-INF/manifest.xml", "<manifest/>")
         packed.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
     return [*texts, "essay.odt"]
 
 
 def judged_texts(output):
     passages = [passage for line in output.splitlines() for passage in json.loads(line)["passages"]]
-    return [passage["text"].strip() for passage in passages if passage["score"] is not None]
+    return [" ".join(passage["text"].split()) for passage in passages if passage["score"] is not None]
 
 
 def walk_through(installer, scratch):
