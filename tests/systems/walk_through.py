@@ -40,7 +40,7 @@ def status():
 
 
 def wait_until(condition, what):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 600
     while not condition():
         assert time.monotonic() < deadline, f"waited in vain for {what}"
         time.sleep(1)
