@@ -18,7 +18,7 @@ from tests.mail_clients.thunderbird import Thunderbird
 from tests.samples import HUMAN_MAIL
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
-PAGE_SIZE = {"width": 1180, "height": 780, "deviceScaleFactor": 1.5, "mobile": False}
+PAGE_SIZE = {"width": 1180, "height": 820, "deviceScaleFactor": 1.5, "mobile": False}
 STYLE = """
     body { max-width: 640px; margin: 30px 88px; background: #faf9f4; font: 17.5px/1.6 P052, Georgia, serif }
     h1 { margin: 0; font-size: 36px } h1 + div { color: #666; font: 14px sans-serif }
