@@ -2,6 +2,7 @@
 
 /** @import { Answer, CheckHooks, Link } from "../shared/messages.js" */
 /** @import { CheckMailRequest, CheckRequest, ClientMessage, DaemonMessage, PassageResult } from "../shared/protocol.js" */
+/** @import { Intent } from "./pairing.js" */
 import { api } from "../shared/api.js";
 import { CheckError } from "../shared/check-error.js";
 import { whenReady } from "../shared/link.js";
@@ -40,6 +41,8 @@ class Connection {
   #ticks = 0;
   #awaySince = 0;
   #lastTry = 0;
+  /** @type {Intent | undefined} */
+  #lastIntent;
 
   /**
    * @param {CheckRequest | CheckMailRequest} request
@@ -47,7 +50,7 @@ class Connection {
    * @returns {Promise<Answer>}
    */
   async check(request, { signal, onPassages, onStart } = {}) {
-    await (request.priority === "interactive" ? this.open() : this.#openWhenDue());
+    await (request.priority === "interactive" ? this.open() : this.#openWhenDue("wake"));
     const id = String(this.#nextId++);
     /** @type {PassageResult[]} */
     const results = [];
@@ -146,17 +149,22 @@ class Connection {
     return whenReady((listener, until) => this.watch(listener, until), signal);
   }
 
-  /** Connect, unless connected. The outcome is in `link`. */
-  async open() {
+  /**
+   * Connect, unless connected. The outcome is in `link`.
+   * @param {Intent} [intent]
+   */
+  async open(intent = "wake") {
     if (this.#socket) return;
-    this.#opening ??= this.#tryToOpen(false);
+    this.#opening ??= this.#tryToOpen(intent);
     await this.#opening;
   }
 
-  async #openWhenDue() {
+  /** @param {Intent} [intent] By default, a daemon that was stopped stays so until someone waits for it. */
+  async #openWhenDue(intent = this.#isIdle && this.link.state !== "connecting" ? "look" : "wake") {
     const longest = this.#isIdle ? LONGEST_RETRY_MS.idle : LONGEST_RETRY_MS.watched;
     const wait = Math.min(longest, (this.#lastTry - this.#awaySince) * RETRY_SHARE);
-    if (this.#opening || Date.now() >= this.#lastTry + wait) await this.open();
+    const isFirstNeed = intent === "wake" && this.#lastIntent === "look";
+    if (this.#opening || isFirstNeed || Date.now() >= this.#lastTry + wait) await this.open(intent);
   }
 
   get #isIdle() {
@@ -167,14 +175,15 @@ class Connection {
   async reopen(start = false) {
     while (this.#opening) await this.#opening;
     this.#drop({ state: "connecting" });
-    this.#opening = this.#tryToOpen(start);
+    this.#opening = this.#tryToOpen(start ? "start" : "wake");
     await this.#opening;
   }
 
-  /** @param {boolean} start */
-  async #tryToOpen(start) {
+  /** @param {Intent} intent */
+  async #tryToOpen(intent) {
+    this.#lastIntent = intent;
     try {
-      const { socket, status } = await findDaemon(start);
+      const { socket, status } = await findDaemon(intent);
       this.#socket = socket;
       this.#awaySince = this.#lastTry = 0;
       socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));

@@ -12,8 +12,13 @@ const NO_HOST =
 /** The native host answered, so asking it to start the daemon may help. */
 export class HostRefusal extends Error {}
 
-/** @param {boolean} start Start the daemon even though the user chose Quit. */
-export async function findDaemon(start) {
+/**
+ * What to do about a daemon that is not running: nothing, start it unless the user chose Quit, or start it even so.
+ * @typedef {"look" | "wake" | "start"} Intent
+ */
+
+/** @param {Intent} intent */
+export async function findDaemon(intent) {
   let failure = new Error(NO_HOST);
   const paired = parsePairingCode((await settings.read()).pairingCode);
   if (paired) {
@@ -23,7 +28,8 @@ export async function findDaemon(start) {
       failure = /** @type {Error} */ (error);
     }
   }
-  const answer = await api.runtime.sendNativeMessage(NATIVE_HOST, { type: "pair", start }).catch(() => null);
+  const request = { type: "pair", start: intent === "start", look: intent === "look" };
+  const answer = await api.runtime.sendNativeMessage(NATIVE_HOST, request).catch(() => null);
   if (!answer) throw failure;
   if (answer.error) throw new HostRefusal(answer.error);
   return openSocket(answer);

@@ -95,7 +95,7 @@ export function followTabs() {
   api.tabs.onUpdated.addListener((tabId, { status }) => status && announce(tabId));
   api.tabs.onActivated.addListener(({ tabId }) => announce(tabId));
   // Whoever comes back to the window may have started the daemon meanwhile.
-  api.windows.onFocusChanged.addListener((windowId) => windowId !== api.windows.WINDOW_ID_NONE && daemon.open());
+  api.windows.onFocusChanged.addListener((windowId) => windowId !== api.windows.WINDOW_ID_NONE && daemon.open("look"));
   daemon.onChange(() => announce());
   daemon.keepUp();
 }

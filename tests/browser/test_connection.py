@@ -95,10 +95,11 @@ def test_an_idle_badge_follows_the_daemon_in_both_browsers(session, browser, tmp
 
 
 @in_one_browser
-def test_a_killed_daemon_is_started_again_unaided(session, browser):
+def test_a_killed_daemon_is_started_again_when_there_is_text_to_read(session, browser):
     session.scan(MIXED)
     session.daemon.kill()
     try:
+        expect(session.badge, "off")
         session.open(MIXED)
         expect(browser.marked_text, RUN)
     finally:

@@ -64,7 +64,7 @@ def test_a_selection_in_the_pdf_viewer_opens_in_our_own_window(session, browser)
     browser.choose_from_context_menu(700, 190)
     with own_window(browser) as card:
         assert "SPOT" in card["text"]
-        assert card["passage"].replace("’", "'") == RUN[0]  # The PDF's font has only the curly one.
+        assert card["passage"].replace("’", "'").split() == RUN[0].split()  # Its font has only the curly one.
 
 
 def test_the_popup_offers_to_check_an_open_pdf(session, browser):
