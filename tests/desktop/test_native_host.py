@@ -70,7 +70,8 @@ def test_a_killed_daemon_is_started_again_but_one_that_was_quit_only_on_request(
     paired = ask()
     psutil.Process(client.current_status().pid).kill()
     wait_until(lambda: client.current_status() is None)
-    assert ask() == paired
+    assert ask(look=True) == {"error": "Ghostlight is not running.", "stopped": True}
+    assert ask() == ask(look=True) == paired
 
     instance.stop_daemon()
     assert ask() == {"error": "Ghostlight was quit, and stays off until you start it.", "stopped": True}

@@ -19,6 +19,8 @@ class Request(Struct):
     type: Literal["pair"]
     start: bool = False
     """Start the daemon even though the user has quit it."""
+    look: bool = False
+    """Only find a running daemon: nothing is waiting for one."""
 
 
 def answer(message: bytes) -> dict[str, object]:
@@ -26,12 +28,14 @@ def answer(message: bytes) -> dict[str, object]:
         request = msgspec.json.decode(message, type=Request)
     except ValueError as error:
         return {"error": f"Ghostlight's native host cannot read the request: {error}"}
+    was_quit = instance.QUIT.is_set()
     try:
-        daemon = client.connect(client.CONTROL) if instance.QUIT.is_set() and not request.start else ensure_daemon()
+        daemon = client.connect(client.CONTROL) if request.look or (was_quit and not request.start) else ensure_daemon()
     except GhostlightError as error:
         return {"error": str(error)}
     if daemon is None:
-        return {"error": "Ghostlight was quit, and stays off until you start it.", "stopped": True}
+        why = "was quit, and stays off until you start it" if was_quit else "is not running"
+        return {"error": f"Ghostlight {why}.", "stopped": True}
     with daemon:
         return {"port": daemon.pairing.port, "secret": daemon.pairing.secret}
 
