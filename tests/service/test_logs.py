@@ -17,7 +17,7 @@ def test_a_fault_is_logged_by_its_place_and_type_without_any_message():
         except ValueError as cause:
             raise KeyError(PRIVATE) from cause
     except KeyError as error:
-        entry = formatted("ghostlight.service.worker", "unexpected fault", error)
+        entry = formatted("ghostlight.service.dispatcher", "unexpected fault", error)
     assert "unexpected fault" in entry
     assert "KeyError" in entry
     assert "test_logs.py" in entry

@@ -1,4 +1,4 @@
-"""The daemon: it joins the socket to the worker, and reports their state."""
+"""The daemon: it joins the socket to the dispatcher, and reports their state."""
 
 import asyncio
 import logging
@@ -18,9 +18,9 @@ from ghostlight import __version__, limits, settings
 from ghostlight.errors import GhostlightError
 from ghostlight.service import file_page, gate, instance, intake, logs, pairing, presence, protocol
 from ghostlight.service.client import CONTROL
+from ghostlight.service.dispatcher import Dispatcher
 from ghostlight.service.outbox import Outbox
 from ghostlight.service.protocol import Action, Refusal, SeenClient, Status
-from ghostlight.service.worker import Worker
 
 SHUTDOWN_SECONDS = 5
 REMEMBERED_CLIENTS = 16
@@ -51,8 +51,8 @@ class Daemon:
             self.pairing = pairing.publish(self._listener.getsockname()[1])
             self._loop = asyncio.new_event_loop()
             stack.callback(self._loop.close)
-            self._worker = Worker(chosen, on_change=lambda: self._soon(self._announce))
-            self._worker.set_paused(instance.PAUSED.is_set())
+            self._dispatcher = Dispatcher(chosen, on_change=lambda: self._soon(self._announce))
+            self._dispatcher.set_paused(instance.PAUSED.is_set())
             self._resources = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -85,26 +85,26 @@ class Daemon:
         self._soon(self._announce)
 
     def status(self) -> Status:
-        model = self._worker.model
-        engine = model.checker.engine if model.checker else None
+        pack = self._dispatcher.pack
+        engine = pack.checker.engine if pack.checker else None
         crowding = FULL if len(self._clients) > limits.MAX_CLIENTS else None
         return Status(
-            state=self._worker.state,
-            detail=model.detail,
+            state=self._dispatcher.state,
+            detail=pack.detail,
             version=__version__,
             pid=os.getpid(),
             engine_pid=engine.pid if engine else None,
             port=self.pairing.port,
-            pack=model.pack_name,
+            pack=pack.name,
             device=engine.device if engine else None,
-            methods=model.checker.methods if model.checker else {},
+            methods=pack.checker.methods if pack.checker else {},
             notices=[
                 *self._settings_notices,
                 *self._notices,
                 *filter(None, [engine.notice if engine else None, crowding]),
             ],
             clients=self._seen,
-            queued=len(self._worker.scheduler),
+            queued=len(self._dispatcher.scheduler),
         )
 
     def _soon(self, callback: Callable[[], None]) -> None:
@@ -124,16 +124,16 @@ class Daemon:
         server = await gate.open_server(self._listener, self._converse)
         presence.announce(self.pairing.port)
         logger.info("Ghostlight %s is listening on %s:%d", __version__, pairing.HOST, self.pairing.port)
-        working = asyncio.create_task(self._worker.run())
-        # A daemon without its worker would leave every check unanswered.
+        working = asyncio.create_task(self._dispatcher.run())
+        # A daemon without its dispatcher would leave every check unanswered.
         working.add_done_callback(lambda _: self._stop_requested.set())
         await self._stop_requested.wait()
         presence.withdraw()
         server.close()
-        self._worker.stop()
+        self._dispatcher.stop()
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(working, server.wait_closed()), SHUTDOWN_SECONDS)
-        self._worker.model.close()
+        self._dispatcher.pack.close()
         logger.info("stopped")
 
     async def _converse(self, connection: ServerConnection) -> None:
@@ -153,7 +153,7 @@ class Daemon:
     async def _serve_client(self, connection: ServerConnection) -> None:
         client, pace = Outbox(connection), intake.Pace()
         self._clients.add(client)
-        sending = asyncio.create_task(client.drain(on_recovery=self._worker.wake))
+        sending = asyncio.create_task(client.drain(on_recovery=self._dispatcher.wake))
         client.send(self.status())
         try:
             while True:
@@ -161,18 +161,18 @@ class Daemon:
                 await asyncio.sleep(pace.delay(size, self._loop.time()))
         finally:
             self._clients.remove(client)
-            self._worker.forget(client)
+            self._dispatcher.forget(client)
             sending.cancel()
 
     def _take(self, client: Outbox, frame: bytes) -> int:
         try:
             match message := intake.decode(frame):
                 case protocol.Check() | protocol.CheckMail():
-                    self._worker.submit(client, message, len(frame))
+                    self._dispatcher.submit(client, message, len(frame))
                 case protocol.Show():
-                    self._worker.show(client, message)
+                    self._dispatcher.show(client, message)
                 case protocol.Cancel():
-                    self._worker.cancel(client, message.id)
+                    self._dispatcher.cancel(client, message.id)
                 case protocol.OpenFilePage():
                     file_page.answer(message, client.send)
                 case protocol.GetStatus() | protocol.Control():
@@ -190,10 +190,10 @@ class Daemon:
         match action:
             case "pause" | "resume":
                 instance.PAUSED.set(action == "pause")
-                self._worker.set_paused(action == "pause")
+                self._dispatcher.set_paused(action == "pause")
             case "reload":
                 self._announced = None  # The tray shows settings that the status lacks.
-                self._worker.configure(self._load_settings())
+                self._dispatcher.configure(self._load_settings())
             case "quit":
                 instance.QUIT.set()
                 self.stop()

@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from ghostlight.errors import GhostlightError
 from ghostlight.readers.document import Document, Omission
-from ghostlight.results import MethodRange, Options, PassageResult, Verdict, Wording
-from ghostlight.results import Priority as Priority
+from ghostlight.results import MethodRange, Options, PassageResult, Priority, Verdict, Wording
 
 VERSION = 1
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -10,9 +11,9 @@ from ghostlight import limits
 from ghostlight.errors import GhostlightError, InputError
 from ghostlight.readers.document import Document
 from ghostlight.service import protocol
-from ghostlight.service.model import Model
 from ghostlight.service.protocol import DaemonMessage, ErrorCode, Refusal, State
 from ghostlight.service.scheduler import Job, Lane, Peer, Scheduler
+from ghostlight.service.served_pack import ServedPack
 from ghostlight.service.threads import in_thread
 from ghostlight.settings import Settings
 from ghostlight.wording import summarise
@@ -30,24 +31,24 @@ PAUSED = "Ghostlight is paused; `ghostlight resume` ends the pause"
 logger = logging.getLogger(__name__)
 
 
-class Worker:
+class Dispatcher:
     def __init__(self, settings: Settings, on_change: Callable[[], None]) -> None:
         """`on_change` is called from any thread when the status may have changed."""
         self.settings = settings
-        self.model = Model(settings.pack, on_change)
+        self.pack = ServedPack(settings.pack, on_change)
         self.scheduler = Scheduler()
         self.paused = False
         self._on_change = on_change
         self._stopping = False
         self._work_arrived = asyncio.Event()
-        self._beginning: dict[Lane, asyncio.Task[None]] = {}
+        self._beginning: dict[Job, asyncio.Task[None]] = {}
         self._retry_seconds = FIRST_RETRY_SECONDS
 
     @property
     def state(self) -> State:
         if self.paused:
             return "paused"
-        return "busy" if self.model.state == "ready" and self.scheduler else self.model.state
+        return "busy" if self.pack.state == "ready" and self.scheduler else self.pack.state
 
     def submit(self, peer: Peer, request: protocol.Check | protocol.CheckMail, size: int) -> None:
         """Raises Refusal."""
@@ -64,6 +65,7 @@ class Worker:
     def cancel(self, peer: Peer, check_id: str) -> None:
         if job := self.scheduler.find(peer, check_id):
             self._end(job, "cancelled", "the check was cancelled")
+            self.wake()
 
     def forget(self, peer: Peer) -> None:
         for job in self.scheduler:
@@ -80,13 +82,13 @@ class Worker:
 
     def configure(self, settings: Settings) -> None:
         if (settings.pack, settings.device) != (self.settings.pack, self.settings.device):
-            self.model.wanted = False
+            self.pack.wanted = False
         self.settings = settings
         self.wake()
 
     def stop(self) -> None:
         self._stopping = True
-        self.model.wanted = False
+        self.pack.wanted = False
         self.wake()
 
     def wake(self) -> None:
@@ -97,38 +99,38 @@ class Worker:
     async def run(self) -> None:
         while not self._stopping:
             self._work_arrived.clear()
-            if not self.model.wanted:
+            if not self.pack.wanted:
                 await self._switch_pack()
-            elif self.model.state != "ready" or self.model.checker is None:
+            elif self.pack.state != "ready" or self.pack.checker is None:
                 await self._load()
             elif batch := self._next_batch():
-                await self._advance(self.model.checker, batch)
+                await self._advance(self.pack.checker, batch)
             else:
                 await self._idle()
 
     async def _switch_pack(self) -> None:
-        old, self.model = self.model, Model(self.settings.pack, self._on_change)
+        old, self.pack = self.pack, ServedPack(self.settings.pack, self._on_change)
         for job in self.scheduler:
             job.check = None
         await in_thread(old.close)
 
     async def _load(self) -> None:
         try:
-            await in_thread(self.model.load)
+            await in_thread(self.pack.load)
         except Exception as error:
-            if self.model.wanted:
+            if self.pack.wanted:
                 await self._fail(list(self.scheduler), error)
                 if not self.scheduler:
                     await self._wait_for_work(self._retry_seconds)
                 self._retry_seconds = min(2 * self._retry_seconds, LAST_RETRY_SECONDS)
         else:
-            logger.info("pack %s is ready", self.model.pack_name)
+            logger.info("pack %s is ready", self.pack.name)
             self._retry_seconds = FIRST_RETRY_SECONDS
             self._begin_waiting_jobs()
 
     async def _idle(self) -> None:
         if not await self._wait_for_work(self.settings.idle_unload_seconds or None):
-            await in_thread(self.model.unload)
+            await in_thread(self.pack.unload)
             logger.info("unloaded the idle model")
             await self._wait_for_work(None)
 
@@ -138,9 +140,14 @@ class Worker:
         return self._work_arrived.is_set()
 
     def _begin_waiting_jobs(self) -> None:
-        if self.model.wanted and self.model.state == "ready" and (checker := self.model.checker):
-            for job in self.scheduler.to_begin(occupied=self._beginning):
-                self._beginning[job.lane] = asyncio.create_task(self._begin(checker, job))
+        if self.pack.wanted and self.pack.state == "ready" and (checker := self.pack.checker):
+            for job in self.scheduler.to_begin(occupied=self._occupied_lanes()):
+                self._beginning[job] = asyncio.create_task(self._begin(checker, job))
+
+    def _occupied_lanes(self) -> set[Lane]:
+        """A thread cannot be stopped, so a cancelled job is still being read. One such does not hold up its lane."""
+        lanes = Counter(job.lane for job in self._beginning)
+        return {job.lane for job in self._beginning if job in self.scheduler or lanes[job.lane] > 1}
 
     async def _begin(self, checker: "Checker", job: Job) -> None:
         def begin() -> tuple["OpenCheck", list[DaemonMessage]]:
@@ -149,7 +156,7 @@ class Worker:
 
         try:
             check, news = await in_thread(begin)
-            if checker is self.model.checker:
+            if checker is self.pack.checker:
                 job.check = check
                 self._deliver(job, news)
         except Refusal as refusal:
@@ -158,7 +165,7 @@ class Worker:
             self._end(job, "bad_request", str(error))
         except Exception as error:
             self._end(job, "engine", _logged_cause(error))
-        del self._beginning[job.lane]
+        del self._beginning[job]
         self.wake()
 
     def _next_batch(self) -> list[Job]:
@@ -186,7 +193,7 @@ class Worker:
 
     async def _fail(self, jobs: list[Job], error: Exception) -> None:
         cause = _logged_cause(error)
-        self.model.fail(cause)
+        self.pack.fail(cause)
         for job in jobs:
             self._end(job, "engine", cause)
         await asyncio.sleep(RETRY_GAP_SECONDS)

@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from ghostlight.pipeline import Checker
 
 
-class Model:
+class ServedPack:
     """`load`, `unload` and `close` block. The attributes may be read from any thread."""
 
-    def __init__(self, pack_name: str, on_change: Callable[[], None]) -> None:
-        self.pack_name = pack_name
+    def __init__(self, name: str, on_change: Callable[[], None]) -> None:
+        self.name = name
         self.checker: Checker | None = None
         self.state: State = "loading"
         self.detail: str | None = None
@@ -28,7 +28,7 @@ class Model:
         from ghostlight.engine.install import install_pack, is_installed
         from ghostlight.pipeline import Checker
 
-        pack = packs.find_pack(self.pack_name)
+        pack = packs.find_pack(self.name)
         self._enter("loading" if is_installed(pack) else "downloading")
         # Also replaces an installed file that has been damaged.
         install_pack(pack, self._show_progress)
