@@ -1,5 +1,7 @@
 """Fixtures for every test. The real home is out of reach, but for its cache folder."""
 
+import os
+import re
 from functools import partial
 
 import platformdirs
@@ -11,6 +13,19 @@ from tests.harness import DaemonProcess, link_surrogates, run_cli
 
 MODEL_CACHE = platformdirs.user_cache_path("ghostlight-tests", appauthor=False)
 CHECKPOINT = MODEL_CACHE / "checkpoint"
+EXPECTED_SKIP = re.compile(
+    r"shared/|history|cannot (make a network namespace|mount)|PowerShell"  # what a checkout or a container may lack
+    r"|one browser is enough|Playwright makes every tab|only Chromium's debugger"  # what the other browser covers
+)
+
+
+def pytest_sessionfinish(session):
+    """In CI a missing program must not pass for success, so only the expected skips are allowed."""
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped", [])
+    unexpected = [report.nodeid for report in skipped if not EXPECTED_SKIP.search(str(report.longrepr))]
+    if unexpected and os.environ.get("CI"):
+        print("\nUnexpected skips:", *unexpected, sep="\n  ")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 def move_home(patch, folder):
@@ -45,6 +60,16 @@ def pack():
     from ghostlight.packs import DEFAULT_PACK, find_pack
 
     return find_pack(DEFAULT_PACK)
+
+
+@pytest.fixture(scope="session")
+def checkpoint(pack):
+    """The folder of the default pack's pinned weights."""
+    from ghostlight.engine.catalogue import checkpoint_of
+    from ghostlight.engine.install import fetch_checkpoint
+
+    fetch_checkpoint(checkpoint_of(pack.surrogate), CHECKPOINT)
+    return CHECKPOINT
 
 
 @pytest.fixture(scope="session")

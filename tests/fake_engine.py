@@ -7,12 +7,12 @@ import re
 
 import numpy as np
 
-from ghostlight import packs, paths
 from ghostlight.engine.reading import Device, JudgeReading, Reading, TokenLogits, WholePass, settling_exit
 from ghostlight.fitting.calibrate import with_calibration
 from ghostlight.packs import ngrams
 from ghostlight.packs.calibration import Cuts, Exit, LengthBand
 from ghostlight.packs.context import ContextRule
+from ghostlight.packs.manifest import shipped_pack
 from ghostlight.packs.rules import Rules
 from ghostlight.packs.scorer import Scorer
 from ghostlight.passages.splitting import PassageRules
@@ -88,14 +88,14 @@ class ChosenScorer(Scorer):
         def cuts(standard, cautious):
             return Cuts([1, 1000], [standard] * 2, [cautious] * 2)
 
-        shipped = Scorer.load(packs.read_pack(paths.bundled("models") / packs.DEFAULT_PACK))
+        shipped = Scorer.load(shipped_pack())
         rules = Rules(passages=PassageRules(standalone_words=25), context=ContextRule())
         only_logit = [0, 1, 0, 0, 0, 0]
         ordinary = cuts(STANDARD_CUT, CAUTIOUS_CUT)
         return with_calibration(
             cls(rules, np.zeros(ngrams.BUCKETS + 1, np.float16), None, shipped.methods, shipped.calibration),
             layers=(),
-            fusion=only_logit,
+            fusion=[0, *[0] * (EXITS - 1), 1, 0, *[0] * (EXITS + 2)],
             estimate=[1, 0, 0, 0],
             exits=[Exit(only_logit, CLEAR, ACCEPT, ACCEPT_IN_COMPANY)] * (EXITS - 1),
             company=1,

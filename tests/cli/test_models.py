@@ -25,7 +25,9 @@ def rewrite_manifest(folder, **changes):
 
 
 def use_gguf(folder, gguf, sha256):
-    rewrite_manifest(folder, surrogate={"name": "own", "gguf": str(gguf), "sha256": sha256})
+    rewrite_manifest(
+        folder, surrogate={"name": packs.read_pack(folder).surrogate.name, "gguf": str(gguf), "sha256": sha256}
+    )
 
 
 def lose_gguf(folder):
@@ -52,7 +54,12 @@ def garble_weights(folder):
     (folder / "weights.npz").write_bytes(content)
 
 
+def cut_judge(folder):
+    (folder / "judge.npz").write_bytes((folder / "judge.npz").read_bytes()[:-1000])
+
+
 FAULTS = {
+    cut_judge: "judge.npz is missing or has changed",
     lose_gguf: "gone.gguf is missing",
     change_gguf: "is not the model that this pack was fitted on",
     raise_format: "needs a newer Ghostlight",

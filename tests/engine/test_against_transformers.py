@@ -6,22 +6,14 @@ import torch
 from transformers import AutoModelForCausalLM, PreTrainedTokenizerFast
 
 from ghostlight.download import sha256_of
-from ghostlight.engine.catalogue import DEFAULT_SURROGATE, Models, Surrogate, checkpoint_of
+from ghostlight.engine.catalogue import Models, Surrogate
 from ghostlight.engine.convert import convert
 from ghostlight.engine.engine import Engine
-from ghostlight.engine.install import fetch_checkpoint
 from ghostlight.engine.reading import Ask
-from tests.conftest import CHECKPOINT
 from tests.samples import HUMAN
 
 TEXT = " ".join(HUMAN[3].split())
 LAYERS = (9, 17)
-
-
-@pytest.fixture(scope="module")
-def checkpoint():
-    fetch_checkpoint(checkpoint_of(DEFAULT_SURROGATE), CHECKPOINT)
-    return CHECKPOINT
 
 
 @pytest.fixture(scope="module")

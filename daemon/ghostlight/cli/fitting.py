@@ -150,12 +150,12 @@ def fit(quantisation: str, gguf: Path | None, passages: int, from_scratch: bool,
 def _adapt(new: NewPack, rows: "Sequence[Row]") -> None:
     from msgspec.structs import replace
 
-    from ghostlight import packs
     from ghostlight.fitting import splits
     from ghostlight.fitting.adapt import Adaptation
     from ghostlight.fitting.readings import StoredEngine
+    from ghostlight.packs.manifest import shipped_pack
 
-    shipped = packs.read_pack(paths.bundled("models") / packs.DEFAULT_PACK)
+    shipped = shipped_pack()
     chosen = splits.read_split(new.split_file) if new.split_file else splits.Split([])
     usable = [row for row in rows if row.source not in {*chosen.test, *chosen.unused}]
     click.echo(f"These texts are too few to calibrate a new pack, so {shipped.name} is adapted to them.")
@@ -173,7 +173,7 @@ def _adapt(new: NewPack, rows: "Sequence[Row]") -> None:
 @click.option("--blocks", type=POSITIVE, default=20, show_default=True, help="How many of the model's are trained.")
 @click.option("--passages", type=click.IntRange(min=0), default=12_288, show_default=True, help="For every block.")
 @click.option("--mined", type=POSITIVE, default=12_288, show_default=True, help="Hard passages, for the upper blocks.")
-@click.option("--development-passages", type=POSITIVE, default=4_000, show_default=True, help="They set the exits.")
+@click.option("--development-passages", type=POSITIVE, default=3_000, show_default=True, help="They set the exits.")
 def train(
     start: str | None,
     blocks: int,

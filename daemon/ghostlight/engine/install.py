@@ -12,7 +12,6 @@ from ghostlight.storage import replacing, write_atomically
 
 
 def is_installed(models: Models) -> bool:
-    models = Models(models) if isinstance(models, Surrogate) else models
     return all(path.exists() for path in _gguf_files(models))
 
 
@@ -114,10 +113,3 @@ def _hash_file(path: Path) -> Path:
 
 def _is_whole(path: Path) -> bool:
     return _hash_file(path).exists() and sha256_of(path).encode() == _hash_file(path).read_bytes()
-
-
-def install(surrogate: Surrogate) -> list[Path]:
-    return install_pack(Models(surrogate))
-
-
-verify = verify_surrogate

@@ -71,8 +71,8 @@ class Adaptation:
             )
 
     def _run(self, scorer: Scorer, documents: Sequence[Document]) -> list[DocumentResult]:
-        results = Checker(self._pack, self._engine, scorer).run(documents, Options(scan=True))
-        return list(self._track(results, "Checking your texts", len(documents)))
+        with Checker(self._pack, self._engine, scorer) as checker:
+            return list(self._track(checker.run(documents, Options(scan=True)), "Checking your texts", len(documents)))
 
 
 def _is_held_out(row: Row) -> bool:

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 from msgspec import structs
@@ -21,19 +22,21 @@ from ghostlight.pipeline import Checker
 from ghostlight.readers.document import Kind
 from ghostlight.results import MethodRange, Options
 
-GATE_SHARES: dict[Kind, float] = {"page": 0.3, "mail": 0.6}
+GATE_SHARES: dict[Kind, float] = {"page": 0.15, "mail": 0.5}
 """The share of human passages that a scan sends on to the model. Mail is short, so it can afford more."""
 GATE_SAMPLE = 1500
 BAND_STARTS = (0, 40, 70)
 FEWEST_IN_A_SAMPLE = 100
 FEWEST_PASSAGES = 1000
 """Fewer cannot show how rare a mark is: the rates that we state start at 1 in 100 whole documents."""
-VOICE_SIZES = (1, 2, 4, 8, 16, 32)
+VOICE_SIZES = (1, 2, 4, 8, 16)
 FEWEST_PASSAGES_A_MEAN = 4
 STANDARD_RATES: dict[VoiceKind, float] = {"page": 0.004, "mail": 0.005, "comment": 0.0008}
 """Below the 1 in 100 and 1 in 1,000 that we state, because the next source is often harder than these."""
 CAUTIOUS_FACTOR = 0.1
-TAIL_SHARE = 0.05
+TAIL_SHARES = (0.01, 0.1)
+LOWEST_MEAN_CUT = 1.0
+"""Few sites have long documents, and those few can make a faint lean look rare."""
 
 
 @dataclass(frozen=True)
@@ -67,22 +70,22 @@ def uncalibrated(
     )
 
 
-def require_enough(rows: Sequence[Row], fewest: int = FEWEST_PASSAGES) -> None:
+def require_enough(rows: Sequence[Row]) -> None:
     passages = (passage for row in rows for passage in split_passages(row.document()) if not passage.reason)
-    if (count := sum(1 for _ in itertools.islice(passages, fewest))) < fewest:
+    if (count := sum(1 for _ in itertools.islice(passages, FEWEST_PASSAGES))) < FEWEST_PASSAGES:
         raise InputError(
             f"the calibration sources have {count:,} human passages, "
-            f"and it takes {fewest:,} to show that a pack marks at most 1 in 100 human texts"
+            f"and it takes {FEWEST_PASSAGES:,} to show that a pack marks at most 1 in 100 human texts"
         )
 
 
 def calibrate(pack: PackInfo, scorer: Scorer, engine: Engine, rows: Sequence[Row], track: Track) -> Scorer:
     scorer = with_calibration(scorer, gates=_gates(scorer, rows))
     texts = score_texts(pack, scorer, engine, rows, track)
-    cuts = {kind: _cuts(texts, kind, scorer.rules.context) for kind in STANDARD_RATES}
+    cuts = {kind: voice_cuts(texts, kind, scorer.rules.context) for kind in STANDARD_RATES}
     return with_calibration(
         scorer,
-        bands=_length_bands(texts),
+        bands=length_bands(texts),
         cuts={kind: runs for kind, (runs, _) in cuts.items()},
         mean_cuts={kind: means for kind, (_, means) in cuts.items()},
     )
@@ -96,9 +99,9 @@ def score_texts(pack: PackInfo, scorer: Scorer, engine: Engine, rows: Sequence[R
     """With and without company, since a full check keeps the higher score."""
     runs = []
     for variant in (with_calibration(scorer, company=None), scorer)[: 1 if scorer.calibration.company is None else 2]:
-        results = Checker(pack, engine, variant).run((row.document() for row in rows), Options(scan=True))
-        tracked = track(results, "Calibrating", len(rows))
-        runs.append([[one for one in result.passages if one.score is not None] for result in tracked])
+        with Checker(pack, engine, variant) as checker:
+            results = track(checker.run(map(Row.document, rows), Options(scan=True)), "Calibrating", len(rows))
+            runs.append([[one for one in result.passages if one.score is not None] for result in results])
     return [
         HumanText(
             np.max([[one.score for one in passages] for passages in variants], axis=0),
@@ -119,7 +122,7 @@ def _gates(scorer: Scorer, rows: Sequence[Row]) -> dict[Kind, float]:
     return {kind: round(float(np.quantile(first_stages, 1 - share)), 3) for kind, share in GATE_SHARES.items()}
 
 
-def _length_bands(texts: Sequence[HumanText]) -> list[LengthBand]:
+def length_bands(texts: Sequence[HumanText]) -> list[LengthBand]:
     scores, words = np.concatenate([text.scores for text in texts]), np.concatenate([text.words for text in texts])
     bands = []
     for start, end in itertools.pairwise([*BAND_STARTS, math.inf]):
@@ -132,10 +135,9 @@ def _length_bands(texts: Sequence[HumanText]) -> list[LengthBand]:
     return bands
 
 
-def _cuts(texts: Sequence[HumanText], kind: VoiceKind, rule: ContextRule) -> tuple[Cuts, Cuts]:
+def voice_cuts(texts: Sequence[HumanText], kind: VoiceKind, rule: ContextRule) -> tuple[Cuts, Cuts]:
     """For runs and for means, which share the rate. Any human text stands in for a comment."""
-    of_kind = [text for text in texts if text.kind == kind]
-    samples = [_voices(of_kind if len(of_kind) >= FEWEST_IN_A_SAMPLE else texts, size) for size in VOICE_SIZES]
+    samples = [_voices(texts, kind, size) for size in VOICE_SIZES]
     rate = STANDARD_RATES[kind]
 
     def measured(statistic: Callable[[Numbers], Numbers]) -> list[Numbers]:
@@ -148,28 +150,32 @@ def _cuts(texts: Sequence[HumanText], kind: VoiceKind, rule: ContextRule) -> tup
         # The two tests mostly catch the same texts, so each can have more than half of the rate.
         rates = np.where(has_mean, 0.7 * rate, rate)
         run_cuts = np.maximum.accumulate(list(map(tail_cut, runs, rates)))
-        mean_cuts = np.where(has_mean, list(map(tail_cut, means, rates)), run_cuts)
+        mean_cuts = np.where(has_mean, list(map(tail_cut, means, rates)), run_cuts).clip(min=LOWEST_MEAN_CUT)
         return run_cuts.round(3).tolist(), mean_cuts.round(3).tolist()
 
     standard, cautious = at(rate), at(rate * CAUTIOUS_FACTOR)
     return Cuts(list(VOICE_SIZES), standard[0], cautious[0]), Cuts(list(VOICE_SIZES), standard[1], cautious[1])
 
 
-def _voices(texts: Sequence[HumanText], size: int) -> list[Numbers]:
-    """Stretches of so many passages of real documents. Where too few are that long, they are strung from one source."""
+def _voices(texts: Sequence[HumanText], kind: VoiceKind, size: int) -> list[Numbers]:
+    """Stretches of so many passages of real documents: of this kind, else of any, else strung from one source."""
     ordered = sorted(texts, key=lambda text: (text.source, text.group))
-    for key in (lambda text: (text.source, text.group), lambda text: text.source, lambda _: None):
-        wholes = [np.concatenate([text.scores for text in alike]) for _, alike in itertools.groupby(ordered, key)]
+    of_kind = [text for text in ordered if text.kind == kind]
+    document, source = attrgetter("source", "group"), attrgetter("source")
+    for some, key in ((of_kind, document), (ordered, document), (ordered, source)):
+        wholes = [np.concatenate([text.scores for text in alike]) for _, alike in itertools.groupby(some, key)]
         found = [whole[start : start + size] for whole in wholes for start in range(0, len(whole) - size + 1, size)]
-        if len(found) >= 2 * FEWEST_IN_A_SAMPLE:
+        if len(found) >= 3 * FEWEST_IN_A_SAMPLE:
             break
     return found or wholes
 
 
 def tail_cut(values: Numbers, rate: float) -> float:
-    """The value that `rate` of the population exceeds, from an exponential fit to the sample's top twentieth.
+    """The value that `rate` of the population exceeds, from an exponential fit to the sample's top hundred or so.
 
     A plain quantile so far out would rest on one or two passages.
     """
-    shoulder = np.quantile(values, 1 - TAIL_SHARE)
-    return float(shoulder + (values[values >= shoulder] - shoulder).mean() * math.log(TAIL_SHARE / rate))
+    shoulder = np.quantile(values, 1 - np.clip(FEWEST_IN_A_SAMPLE / len(values), *TAIL_SHARES))
+    # Strictly above, because many values lie exactly on the context rule's floor.
+    excess = values[values > shoulder] - shoulder
+    return float(shoulder + (excess.mean() * max(0, math.log(len(excess) / len(values) / rate)) if len(excess) else 0))

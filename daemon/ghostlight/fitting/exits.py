@@ -14,9 +14,10 @@ from ghostlight.fitting.readings import read_all
 from ghostlight.packs.calibration import Exit
 from ghostlight.packs.context import Numbers
 
-CLEAR, ACCEPT, ACCEPT_IN_COMPANY = -2.0, 8.0, 3.0
-"""In log odds."""
-COMPANY = 1.0
+# In log odds. On development sites, these lose under a point of the passages that would end above 2.
+CLEAR_EARLY, CLEAR_LATE = -1.0, 0.0
+ACCEPT, ACCEPT_IN_COMPANY = 7.0, 1.5
+COMPANY = 2.0
 
 
 def read_to_the_end(examples: Sequence[Example], exits: int, engine: Engine, track: Track) -> Numbers:
@@ -28,5 +29,11 @@ def read_to_the_end(examples: Sequence[Example], exits: int, engine: Engine, tra
 
 def fit_exits(examples: Sequence[Example], first_stages: Numbers, logits: Numbers) -> tuple[list[Exit], list[float]]:
     """The early exits, and the fusion weights of the last."""
-    *early, last = (fit_fusion(examples, np.ones(len(examples)), [first_stages, column]) for column in logits.T)
-    return [Exit(weights, CLEAR, ACCEPT, ACCEPT_IN_COMPANY) for weights in early], last
+    weights, count = np.ones(len(examples)), logits.shape[1]
+    # A deeper exit is nearer the last word, so it can clear more.
+    clears = np.interp(range(count - 1), [count - 4, count - 2], [CLEAR_EARLY, CLEAR_LATE]).tolist()
+    early = [
+        Exit(fit_fusion(examples, weights, [first_stages, column]), clear, ACCEPT, ACCEPT_IN_COMPANY)
+        for column, clear in zip(logits.T, clears, strict=False)
+    ]
+    return early, fit_fusion(examples, weights, [first_stages, *logits.T])

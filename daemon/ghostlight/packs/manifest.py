@@ -42,6 +42,11 @@ def read_pack(folder: Path) -> PackInfo:
     return PackInfo(manifest.surrogate, manifest.judge, folder, name=folder.name, description=manifest.description)
 
 
+def shipped_pack() -> PackInfo:
+    """The default one, even where a pack of the user's hides it."""
+    return read_pack(paths.bundled("models") / DEFAULT_PACK)
+
+
 def pack_folders() -> dict[str, Path]:
     """By name. A pack that the user fitted keeps its name even if a later release ships one called the same."""
     roots = (paths.bundled("models"), paths.user_packs())

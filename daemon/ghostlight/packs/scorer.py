@@ -86,8 +86,8 @@ class Scorer:
         """For each early exit, the logits between which this passage has to go on."""
         bounds = []
         for number, early in enumerate(self.calibration.exits):
-            offset = self.score_at(number, 0, lead)
-            slope = max(self.score_at(number, 1, lead) - offset, 1e-6)
+            offset = self.score_of([0] * (number + 1), lead)
+            slope = max(self.score_of([1] * (number + 1), lead) - offset, 1e-6)
             accept = early.accept_in_company if lead.in_company else early.accept
             bounds.append(((early.clear - offset) / slope, (accept - offset) / slope))
         return tuple(bounds)
@@ -95,12 +95,14 @@ class Scorer:
     def score(self, logits: Sequence[float], lead: Lead) -> float | None:
         """At the first exit that settles the passage, or None if its logits end before one does."""
         reached = settling_exit(logits, self.bounds(lead))
-        return None if reached is None else self.score_at(reached, logits[reached], lead)
+        return None if reached is None else self.score_of(logits[: reached + 1], lead)
 
-    def score_at(self, exit_number: int, logit: float, lead: Lead) -> float:
+    def score_of(self, logits: Sequence[float], lead: Lead) -> float:
+        """For a pass that ended after these. An early exit weighs its own logit, and the last one weighs them all."""
         exits = self.calibration.exits
-        weights = exits[exit_number].fusion if exit_number < len(exits) else self.calibration.fusion
-        return fuse([lead.first_stage, logit], lead.words, weights)
+        if len(logits) <= len(exits):
+            return fuse([lead.first_stage, logits[-1]], lead.words, exits[len(logits) - 1].fusion)
+        return fuse([lead.first_stage, *logits], lead.words, self.calibration.fusion)
 
     def save(self, folder: Path) -> None:
         arrays: dict[str, Any] = {"ngrams": self.ngram_weights, "directions": self.methods.directions}

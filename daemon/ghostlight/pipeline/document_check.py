@@ -241,9 +241,9 @@ class DocumentCheck:
         finding = self._findings.get(place)
         if not (finding and finding.tokens):
             return None
-        lead, last_exit = self._lead(place, in_scan=False), len(finding.logits) - 1
+        lead, earlier = self._lead(place, in_scan=False), finding.logits[:-1]
         return [
-            Sentence(part.block, part.start, part.end, round(self._scorer.score_at(last_exit, logit, lead), 2))
+            Sentence(part.block, part.start, part.end, round(self._scorer.score_of([*earlier, logit], lead), 2))
             for part, logit in sentence_logits(self.judged[place], self._texts, finding.tokens)
         ]
 

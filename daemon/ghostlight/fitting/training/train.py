@@ -71,9 +71,12 @@ def train_judge(lessons: Lessons, checkpoint: Path, recipe: Recipe, work: Path, 
             head.unfold(torch.from_numpy(heads[depth]).to(head.centre.device))
 
     trainer.run(Stage("Training every block", recipe.passages, FIRST_RATE, False), examples, chances, work / "first.pt")
-    network.freeze_rounded([kind for kind in recipe.quantisations if kind == "Q4_0"])
+    rounded = [kind for kind in recipe.quantisations if kind == "Q4_0"]
+    network.freeze_rounded(rounded)
     mining = Stage("Training on mined passages", recipe.mined_passages, SECOND_RATE, True)
     trainer.run(mining, examples, chances, work / "second.pt")
+    if len(rounded) >= recipe.exits[0]:
+        trainer.refit_heads(examples, chances, len(rounded), 2 * recipe.mined_passages // 3)
     return save_judge(network, recipe, work)
 
 

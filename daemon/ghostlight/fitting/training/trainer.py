@@ -14,6 +14,7 @@ from typing import TypeVar
 
 import numpy as np
 import torch
+from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
@@ -32,7 +33,8 @@ BATCHES_A_ROUND = 32
 WARM_UP = 0.05
 EARLY_EXIT_WEIGHT = 0.25
 TOKEN_WEIGHT = 0.3
-CANDIDATES_A_MINED_TEXT = 3
+CANDIDATES_A_MINED_TEXT = 2
+HEAD_FREEDOM = 0.005
 MINING_DEPTH = 4
 MINING_CHANCES = (0.05, 0.5)
 """The hardest texts are often mislabelled or quoted, so they count no more than a toss-up."""
@@ -97,6 +99,27 @@ class Trainer:
             pooled = [[states.mean(dim=1) for states in self._states(batch.tokens)] for batch in batches]
         for head, *of_head in zip(self._network.heads, *pooled, strict=True):
             head.follow(torch.cat(of_head), momentum=1)
+
+    def refit_heads(self, examples: Sequence[Example], chances: Numbers, depth: int, count: int) -> None:
+        """The heads up to `depth`, to convergence. Mining showed them mostly their own mistakes."""
+        sampler = Sampler(self._checkpoint, f"{self._seed} heads")
+        drawn = _draw(examples, chances, count // 2, self._seed + 2)
+        batches = sampler.batches(*(list(map(sampler.sample, side)) for side in drawn))
+
+        @torch.no_grad()
+        def pool(batch: Batch) -> Tensor:
+            return torch.stack([states.mean(dim=1) for states in self._states(batch.tokens, depth)]).cpu()
+
+        rounds = [batches[first : first + BATCHES_A_ROUND] for first in range(0, len(batches), BATCHES_A_ROUND)]
+        tracked = self._track(rounds, "Fitting the early heads", len(rounds))
+        pooled = torch.cat([one for some in tracked for one in self._side_by_side(pool, some)], dim=1).numpy()
+        shares = np.concatenate([batch.generated.mean(axis=1) for batch in batches])
+        unspliced = shares % 1 == 0
+        for head, states in zip(self._network.heads, pooled[:, unspliced], strict=False):
+            centre, spread = states.mean(axis=0), states.std(axis=0) + 1e-3
+            model = LogisticRegression(C=HEAD_FREEDOM, max_iter=300).fit((states - centre) / spread, shares[unspliced])
+            weights = model.coef_[0] / spread
+            head.unfold(torch.tensor([*weights, model.intercept_[0] - weights @ centre], device=self._device).float())
 
     def _states(self, tokens: object, depth: int | None = None) -> list[Tensor]:
         with torch.autocast(self._device.type, torch.bfloat16, self._in_bfloat16):
