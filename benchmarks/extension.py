@@ -33,7 +33,7 @@ SINCE_TEXT = """async (root) => {
     return performance.now() - performance.getEntriesByType("navigation")[0].domInteractive;
 }"""
 TIME_CARD = """(root) => {
-    const note = () => root.querySelector(".card:not([aria-busy])") && (window.answered ??= Date.now());
+    const note = () => root.querySelector(".card[data-verdict]") && (window.answered ??= Date.now());
     new MutationObserver(note).observe(root, { subtree: true, attributes: true });
 }"""
 # Firefox reports no long tasks, so both browsers are timed by the longest gap between the ticks of a timer.
@@ -161,7 +161,7 @@ def report_tasks(session: Session) -> None:
     long_page = paragraphs(*islice(cycle([*HUMAN, *GENERATED]), 5000))
     busy_page = article(10) + "<div><i>0</i></div>" * 2000
     for label, body, action in (("2,000 changes at once", busy_page, BURST), ("5,000 paragraphs", long_page, SCROLL)):
-        report(label, *(longest_task(session, body, action, scanning) for scanning in (True, False)), note="at most 50")
+        report(label, *(longest_task(session, body, action, scanning) for scanning in (True, False)), note="under 30")
 
 
 @click.command(help=__doc__)

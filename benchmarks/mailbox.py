@@ -6,6 +6,7 @@ Exits non-zero unless the large mbox takes at most 1.2 times the memory and 11 t
 refused within 5 seconds.
 """
 
+import os
 import random
 import re
 import subprocess
@@ -59,7 +60,7 @@ def measure(home: Path, file: Path, piped: bool = False) -> Run:
     output = home / "output.jsonl"
     command = [*COMMAND, "check", "--scan", "--json", "-" if piped else str(file)]
     peak, start = 0, time.perf_counter()
-    with file.open("rb") as source, output.open("wb") as sink:
+    with (file if piped else Path(os.devnull)).open("rb") as source, output.open("wb") as sink:
         process = psutil.Popen(command, env=environment(home), stdin=source, stdout=sink, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with suppress(psutil.Error):

@@ -22,15 +22,16 @@ from benchmarks.timing import seconds_for
 from benchmarks.workload import Workload, judged_texts
 from ghostlight import packs
 from ghostlight.engine.cores import usable_cores
+from ghostlight.engine.engine import Engine
 from ghostlight.engine.llama import Model
+from ghostlight.engine.reading import JudgeAsk
 from ghostlight.fitting.evaluation import trials
-from ghostlight.packs.scorer import Scorer
+from ghostlight.fitting.readings import read_all
 from ghostlight.readers.document import Block, Document
 from ghostlight.results import Options
 from tests.harness import COMMAND, DaemonProcess, environment, temporary_home
 
-SLOW_PEER_SAMPLE = 12
-"""The slow peers read every twelfth passage, and their time is scaled by characters."""
+FULL_CHECK_ONE_IN = 24
 LAYER_OPERATIONS = 2 * 3_538_944
 """Multiplications and additions for one token in one layer of SmolLM2-135M."""
 
@@ -69,17 +70,14 @@ def against_peers(home: Path, workload: Workload, count: int) -> Iterator[str]:
     yield f"  check --scan, with start-up: {ours:.1f} s, {megabytes:.0f} MB"
     base = roberta_seconds("base", texts)
     yield f"  RoBERTa-base int8, warm: {base:.1f} s. Ours is {base / ours:.2f}x"
-    sample = texts[::SLOW_PEER_SAMPLE]
-    large = roberta_seconds("large", sample) * len("".join(texts)) / len("".join(sample))
-    yield f"  RoBERTa-large int8, warm, from a sample: {large:.1f} s. Ours is {large / ours:.2f}x"
 
-    generated = workload.generated[: max(1, count // 17)]
+    generated = workload.generated[: count * 8 // 17]
     generated_texts = judged_texts(generated)
     ours, base = command_line(home, generated, "--scan")[0], roberta_seconds("base", generated_texts)
     yield f"{len(generated)} generated pages: {ours:.1f} s, RoBERTa-base {base:.1f} s. Ours is {base / ours:.2f}x"
-    yield f"  about {arithmetic_rate(generated_texts, ours):.0f} G operations a second in the surrogate's layers"
+    yield f"  read to the last exit, the judge does {arithmetic_rate(generated_texts[:60]):.0f} G operations a second"
 
-    sample = texts[:: 2 * SLOW_PEER_SAMPLE]
+    sample = texts[::FULL_CHECK_ONE_IN]
     (ours, megabytes), theirs = command_line(home, sample), transformers_seconds(sample)
     yield f"Full check of {len(sample)} passages, with start-up: {ours:.1f} s, {megabytes:.0f} MB"
     yield f"  transformers float32, warm: {theirs:.1f} s. Ours is {theirs / ours:.2f}x"
@@ -110,12 +108,15 @@ def words_in(texts: list[str]) -> int:
     return sum(len(text.split()) for text in texts)
 
 
-def arithmetic_rate(texts: list[str], seconds: float) -> float:
-    """For text that all goes deep."""
+def arithmetic_rate(texts: list[str]) -> float:
     pack = packs.find_pack(packs.DEFAULT_PACK)
-    model = Model(pack.surrogate.path, use_gpu=False)
-    layers = max(Scorer.load(pack).calibration.layers)
-    return sum(len(model.tokenize(text)) for text in texts) * layers * LAYER_OPERATIONS / seconds / 1e9
+    assert pack.judge
+    asks = [JudgeAsk(text, ((-np.inf, np.inf),) * (len(pack.judge.exits) - 1)) for text in texts]
+    tokens = sum(map(len, map(Model(pack.judge_path, use_gpu=False).tokenize, texts)))
+    with Engine(pack, use_gpu=False) as engine:
+        engine.start()
+        seconds = seconds_for(lambda: list(read_all(engine, engine.judge, asks)))
+    return tokens * pack.judge.exits[-1] * LAYER_OPERATIONS / seconds / 1e9
 
 
 def matrix_rate() -> float:
@@ -128,8 +129,7 @@ def matrix_rate() -> float:
 @click.option("--saved-pages", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Human .html pages.")
 @click.option("--pages", default=170, show_default=True)
 def main(corpus: Path, saved_pages: Path | None, pages: int) -> None:
-    for size in ("base", "large"):
-        roberta_int8(size)
+    roberta_int8("base")
     workload = Workload(corpus, saved_pages)
     click.echo(f"{platform.machine()}, {usable_cores()} cores, float32 matrix multiply at {matrix_rate():.0f} GFLOPS")
     with temporary_home() as home:

@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from ghostlight.api import CheckedDocument, CheckedPassage, CheckedSentence, GhostlightError, check, check_file
 
 __all__ = ["CheckedDocument", "CheckedPassage", "CheckedSentence", "GhostlightError", "check", "check_file"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:
