@@ -13,8 +13,8 @@ import { coalesced, nextFrame } from "./slices.js";
 const SMALLEST_FRAME = { width: 300, height: 280 };
 /** No event tells a frame that its parent has scrolled, or a page that is not scanned that its text has changed. */
 const LOOK_MS = 200;
-/** Text that is being rendered again is missing for a moment. */
-const GRACE_MS = 350;
+/** Text that is being rendered again is missing until the page has been read again, which a busy computer delays. */
+const GRACE_MS = { missing: 1200, outOfView: 350 };
 
 function canHoldCard() {
   const hasRoom = innerWidth >= SMALLEST_FRAME.width && innerHeight >= SMALLEST_FRAME.height;
@@ -121,8 +121,9 @@ export class FloatingCard {
       const found = locate();
       const text = found && hasArea(intersect(found, area)) ? intersect(found, area) : null;
       misses = text ? 0 : misses + 1;
+      const grace = found ? GRACE_MS.outOfView : GRACE_MS.missing;
       if (text) lastSeen = performance.now();
-      else if (misses > 1 && performance.now() > lastSeen + GRACE_MS) return this.close();
+      else if (misses > 1 && performance.now() > lastSeen + grace) return this.close();
       else if (lastPlace && Number.isFinite(lastSeen)) return;
       const { left, top, width, maxHeight } = placeCard(text ?? area, area, card.offsetHeight);
       Object.assign(card.style, {

@@ -155,8 +155,9 @@ def test_the_card_outlasts_a_new_rendering_and_closes_when_its_text_goes(session
     session.card()
     top = "(root) => root.querySelector('.card').getBoundingClientRect().top"
     before = browser.overlay(top)
-    browser.run("() => { const main = document.querySelector('main'); main.innerHTML += ''; scrollBy(0, 50); }")
-    expect(lambda: browser.overlay(top), before - 50)
+    browser.run("() => { const main = document.querySelector('main'); main.innerHTML += ''; scrollBy(0, 150); }")
+    # Not by the whole scroll, since a tall card begins pressed against the window's edge.
+    expect(lambda: before - 150 <= browser.overlay(top) < before - 50, True)
     browser.run(f"() => void {change}")
     expect(lambda: browser.overlay(IS_OPEN), False)
 
