@@ -86,11 +86,17 @@ class Controller {
     this.#life = new AbortController();
     this.#root = document.documentElement;
     const { signal } = this.#life;
+    // Before the listeners that use it: Firefox can cut a script short when the page is left.
+    const frame = new Frame(
+      this.#source,
+      { onChange: () => this.#report(), onLayout: () => this.#checkHealth() },
+      signal,
+    );
     window.addEventListener("pagehide", ({ isTrusted }) => isTrusted && this.#leave(), { signal });
     window.addEventListener("pageshow", ({ isTrusted, persisted }) => isTrusted && persisted && this.#arrive(), {
       signal,
     });
-    return new Frame(this.#source, { onChange: () => this.#report(), onLayout: () => this.#checkHealth() }, signal);
+    return frame;
   }
 
   #checkHealth() {

@@ -353,6 +353,12 @@ class Gecko(Browser):
         with self.marionette.using_context("chrome"):
             return self.run(script, *arguments)
 
+    def close_panels(self) -> None:
+        """Firefox opens no popup while a menu or a panel of its own is showing."""
+        script = """() => [...document.querySelectorAll("panel, menupopup")]
+            .filter((panel) => panel.state !== "closed").map((panel) => panel.hidePopup()).length"""
+        wait_until(lambda: self.as_browser(script) == 0, "the panels to close")
+
     def open(self, url: str) -> None:
         self.marionette.navigate(url)
 

@@ -103,6 +103,8 @@ class Session:
 
     def open_popup(self) -> None:
         """The real one, which hangs from the toolbar."""
+        if isinstance(self.browser, Gecko):
+            self.browser.close_panels()
         self.browser.in_extension("() => chrome.action.openPopup()")
         wait_until(lambda: self.in_popup("(page) => page.querySelector('#detail')?.textContent"), "the popup")
 
