@@ -149,7 +149,7 @@ def report_pages(session: Session, repeats: int, book: int) -> None:
     for length, runs in ((1, repeats), (30, repeats), (300, 1), (book, 1)):
         firsts, wholes = zip(*(time_page(session, length) for _ in range(runs)), strict=True)
         first = None if None in firsts else statistics.median(firsts)
-        note = "first mark within 500" if length == 30 else ""
+        note = "first mark within 280" if length == 300 else ""
         report(f"Page of {length:,}, warm", first, statistics.median(wholes), note=note)
     cool_down(session)
     report("Page of 30, cold", *time_page(session, 30))
@@ -172,7 +172,7 @@ def main(browser: str, repeats: int, book: int) -> None:
     with temporary_session(browser) as session:
         report_pages(session, repeats, book)
         click.echo()
-        report("Right-click on 100 words", median_of(repeats, lambda: time_right_click(session)), note="under 400")
+        report("Right-click on 100 words", median_of(repeats, lambda: time_right_click(session)), note="under 206")
         report("Offline is shown after", time_offline(session), note="within 5,000")
         report_tasks(session)
         if isinstance(session.browser, Chromium):

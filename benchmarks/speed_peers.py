@@ -19,7 +19,7 @@ from ghostlight.engine.cores import usable_cores
 from ghostlight.methods import spot
 
 CACHE = platformdirs.user_cache_path("ghostlight-benchmarks", appauthor=False)
-ROBERTA_SIZES = {"base": (768, 12), "large": (1024, 24)}
+ROBERTA_SIZES = {"base": (768, 12)}
 TRIAL_PASSAGES = 16
 
 

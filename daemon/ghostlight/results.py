@@ -39,7 +39,7 @@ class Sentence(Struct, frozen=True):
     start: int
     end: int
     evidence: float
-    """The judge's mean log odds over its tokens. Above 0 it leans generated, and above 3 strongly so."""
+    """Log odds from its own n-grams and tokens. Above 0 it leans generated, and above 3 strongly so."""
 
 
 class Wording(Struct, frozen=True):

@@ -241,11 +241,13 @@ class DocumentCheck:
         finding = self._findings.get(place)
         if not (finding and finding.tokens):
             return None
-        lead, earlier = self._lead(place, in_scan=False), finding.logits[:-1]
-        return [
-            Sentence(part.block, part.start, part.end, round(self._scorer.score_of([*earlier, logit], lead), 2))
-            for part, logit in sentence_logits(self.judged[place], self._texts, finding.tokens)
-        ]
+        passage, sentences = self.judged[place], []
+        for part, text, logit in sentence_logits(passage, self._texts, finding.tokens):
+            # Nothing is taken from the passage as a whole, which may be half a person's.
+            lead = Lead(self._scorer.first_stage(text), passage.words)
+            evidence = self._scorer.score_of([logit] * len(finding.logits), lead)
+            sentences.append(Sentence(part.block, part.start, part.end, round(evidence, 2)))
+        return sentences
 
     def _declined(self) -> list[PassageResult]:
         return [

@@ -17,15 +17,18 @@ FEWEST_CHARACTERS = 20
 _GAP = re.compile(r"[.!?…][^\w\s]{0,4}(\s+)(?=[^\w\s]{0,4}[A-Z0-9])")
 
 
-def sentence_logits(passage: Passage, texts: Mapping[str, str], tokens: TokenLogits) -> Iterator[tuple[Range, float]]:
-    """Each sentence with the mean logit of its tokens. One past the last token that was read is left out."""
+def sentence_logits(
+    passage: Passage, texts: Mapping[str, str], tokens: TokenLogits
+) -> Iterator[tuple[Range, str, float]]:
+    """Each sentence that was read, with its normalised text and the mean logit of its tokens."""
     sentences = [sentence for part in passage.ranges for sentence in _sentences(texts[part.block], part)]
+    spellings = [normalise(texts[one.block][one.start : one.end]) for one in sentences]
     # Tokens lie in the normalised text. Sentences normalised one by one add up to nearly the same length.
-    ends = np.cumsum([len(normalise(texts[one.block][one.start : one.end]).encode()) + 1 for one in sentences])
+    ends = np.cumsum([len(text.encode()) + 1 for text in spellings])
     edges = np.searchsorted(tokens.ends, ends * (len(passage.text.encode()) + 1) / ends[-1], "right")
-    for sentence, (first, end) in zip(sentences, itertools.pairwise([0, *edges]), strict=True):
+    for sentence, text, (first, end) in zip(sentences, spellings, itertools.pairwise([0, *edges]), strict=True):
         if first < end:
-            yield sentence, float(tokens.logits[first:end].mean())
+            yield sentence, text, float(tokens.logits[first:end].mean())
 
 
 def _sentences(text: str, part: Range) -> Iterator[Range]:
