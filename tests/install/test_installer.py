@@ -84,7 +84,7 @@ def test_the_first_release_upgrades_in_place_and_keeps_settings_pairing_and_pack
     assert not list(new_user.iterdir())
 
 
-def test_a_bundle_installs_without_a_network(new_user, surrogate_files, tmp_path, monkeypatch):
+def test_a_bundle_installs_without_a_network_or_a_compiler(new_user, surrogate_files, tmp_path, monkeypatch):
     if subprocess.run([*NO_NETWORK, "true"]).returncode:
         pytest.skip("cannot make a network namespace here")
     bundle = tmp_path / "the bundle"
@@ -92,6 +92,8 @@ def test_a_bundle_installs_without_a_network(new_user, surrogate_files, tmp_path
     assert len(list(bundle.glob("extensions/*"))) == 3
 
     monkeypatch.delenv("XDG_CACHE_HOME")
+    for compiler in ("CC", "CXX"):
+        monkeypatch.setenv(compiler, "false")
     said = run(*NO_NETWORK, "sh", bundle / "install.sh")
     assert "trying the ready-made cpu build" in said
     assert "Likely" in said
