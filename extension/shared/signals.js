@@ -14,7 +14,13 @@ export function onAbort(signal, cleanUp) {
  * @param {AbortSignal} [signal]
  */
 export async function sleep(milliseconds, signal) {
-  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  await new Promise((resolve) => {
+    try {
+      setTimeout(resolve, milliseconds);
+    } catch {
+      // In a page that has gone, Firefox throws where other browsers just never fire the timer.
+    }
+  });
   signal?.throwIfAborted();
 }
 

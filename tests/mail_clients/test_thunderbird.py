@@ -1,6 +1,7 @@
 import json
 import select
 import socket
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -280,7 +281,12 @@ def test_exempt_mail_is_not_scanned(session, thunderbird):
         expect(lambda: thunderbird.button("message")[0], "–")
         thunderbird.click_on(switch)
         wait_until(lambda: thunderbird.button("message")[0].isdigit(), "the marks to return")
-    thunderbird.click_on(sender)
+    # The popup changes as the marks return, and a click in that moment can miss.
+    for _ in range(3):
+        thunderbird.click_on(sender)
+        with suppress(TimeoutError):
+            wait_until(lambda: not session.summary()["active"], timeout=15)
+            break
     expect(lambda: session.summary()["active"], False)
     thunderbird.xdotool("key", "Escape")
 
