@@ -148,8 +148,6 @@ def fit(quantisation: str, gguf: Path | None, passages: int, from_scratch: bool,
 
 
 def _adapt(new: NewPack, rows: "Sequence[Row]") -> None:
-    from msgspec.structs import replace
-
     from ghostlight.fitting import splits
     from ghostlight.fitting.adapt import Adaptation
     from ghostlight.fitting.readings import StoredEngine
@@ -164,7 +162,7 @@ def _adapt(new: NewPack, rows: "Sequence[Row]") -> None:
         adaptation = Adaptation(shipped, engine, usable, track)
         click.echo("\n\n".join(adaptation.comparison()))
     split = splits.read_split(shipped.folder / splits.FILE)
-    new.save(shipped, adaptation.scorer, replace(split, fit=sorted({*split.fit, *(row.source for row in usable)})))
+    new.save(shipped, adaptation.scorer, splits.also_fitted_on(split, (row.source for row in usable)))
 
 
 @click.command()
@@ -220,7 +218,7 @@ def train(
         scorer = assemble(pack, lessons, parts, engine, budget, new.seed, track)
     split = splits.with_fit_sources(split, parts)
     if recipe.start:
-        split = splits.after(split, splits.read_split(recipe.start.folder / splits.FILE))
+        split = splits.also_fitted_on(split, splits.read_split(recipe.start.folder / splits.FILE).fit)
     new.save(pack, scorer, split)
 
 

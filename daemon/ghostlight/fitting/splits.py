@@ -2,7 +2,7 @@
 
 import random
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,9 +105,9 @@ def with_fit_sources(split: Split, parts: Parts) -> Split:
     return msgspec.structs.replace(split, fit=sorted({row.source for row in parts.fit}))
 
 
-def after(split: Split, earlier: Split) -> Split:
-    """For a pack that goes on from another: what that one was fitted on is not unseen."""
-    return msgspec.structs.replace(split, fit=sorted({*split.fit, *earlier.fit}))
+def also_fitted_on(split: Split, sources: Iterable[str]) -> Split:
+    """For a pack that goes on from another: what either was fitted on is not unseen."""
+    return msgspec.structs.replace(split, fit=sorted({*split.fit, *sources}))
 
 
 def unseen(rows: Sequence[Row], split: Split) -> list[Row]:
